@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(Phasor VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PHASOR_CUDA "Build the GPU back end if a CUDA compiler is found" ON)
+option(PHASOR_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/compilers.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(core)
+add_subdirectory(gpu)
+add_subdirectory(widgets)
+add_subdirectory(app)
+
+if(PHASOR_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,21 @@
+include(${PROJECT_SOURCE_DIR}/cmake/embed_presets.cmake)
+embed_presets(demo smearing facets all-sky meerkat vla mwa ska)
+
+add_library(phasor_app STATIC engines.cpp outputs.cpp recipes.cpp repeated_run.cpp)
+target_include_directories(phasor_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(phasor_app PUBLIC phasor_core phasor_gpu phasor_figures)
+
+add_executable(phasor-cli cli/arguments.cpp cli/main.cpp cli/summary.cpp)
+target_link_libraries(phasor-cli PRIVATE phasor_app PkgConfig::CLI11)
+
+add_library(phasor_window STATIC
+    window/main_window.cpp
+    window/run_controller.cpp
+    window/status_bar.cpp
+    window/workspace.cpp
+)
+set_target_properties(phasor_window PROPERTIES AUTOMOC ON)
+target_link_libraries(phasor_window PUBLIC phasor_app phasor_widgets)
+
+add_executable(phasor window/main.cpp)
+target_link_libraries(phasor PRIVATE phasor_window)

@@ -1,0 +1,119 @@
+#include "app/cli/arguments.hpp"
+#include "app/cli/summary.hpp"
+#include "app/engines.hpp"
+#include "app/outputs.hpp"
+#include "app/repeated_run.hpp"
+#include "core/base/worker.hpp"
+#include "core/formats/report_file.hpp"
+
+#include <QGuiApplication>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <clocale>
+#include <csignal>
+
+namespace phasor::cli {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// The first signal cancels the run; a second ends the program at once.
+void on_interrupt(int signal) {
+    interrupted = 1;
+    std::ignore = std::signal(signal, SIG_DFL);
+}
+
+/// Runs a job on the worker, showing its progress on a terminal. Rethrows what the job throws.
+void supervise(const Worker::Job& job) {
+    std::exception_ptr failure = std::make_exception_ptr(Cancelled());
+    Worker worker;
+    worker.submit([&](Progress& progress) {
+        try {
+            job(progress);
+            failure = nullptr;
+        } catch (...) {
+            failure = std::current_exception();
+        }
+    });
+    const auto show = [on_terminal = isatty(STDERR_FILENO) != 0](std::string_view text) {
+        if (on_terminal) {
+            fmt::print(stderr, "\r\033[K{}", text);
+        }
+    };
+    while (!worker.wait_until_idle(std::chrono::milliseconds(100))) {
+        if (interrupted != 0) {
+            worker.cancel();
+        }
+        if (const auto progress = worker.progress()) {
+            show(fmt::format("{} {:3.0f}%  (Ctrl-C cancels)", progress->activity(), 100 * progress->fraction()));
+        }
+    }
+    show("");
+    if (failure || interrupted != 0) {
+        std::rethrow_exception(failure ? failure : std::make_exception_ptr(Cancelled()));
+    }
+}
+
+void write_outputs(const Command& command, const Result& result) {
+    // Figures need Qt's fonts, but no display.
+    std::array<std::string, 3> words{"phasor-cli", "-platform", "offscreen"};
+    std::array arguments{words[0].data(), words[1].data(), words[2].data()};
+    int count = arguments.size();
+    std::optional<QGuiApplication> fonts;
+    for (const Output& output : command.outputs) {
+        if (output_format(output.path) == OutputFormat::png && !fonts) {
+            qputenv("QT_LOGGING_RULES", "default.warning=false"); // of a runtime folder that it never uses
+            fonts.emplace(count, arguments.data());
+            std::setlocale(LC_NUMERIC, "C");
+        }
+        write_layer(output.path, result.layer(output.layer));
+        fmt::print("Wrote {}\n", output.path.string());
+    }
+    if (!command.report.empty()) {
+        write_report(command.report, command.recipe, result);
+        fmt::print("Wrote {}\n", command.report.string());
+    }
+}
+
+void execute(const Command& command) {
+    const EngineEntry& entry = find_engine(command.recipe.engine);
+    const Settings settings(entry.description.parameters, command.recipe);
+    for (const Parameter* parameter : settings.ignored()) {
+        fmt::print(stderr, "Note: {} has no effect here; it applies when {}\n", parameter->name, parameter->conditions());
+    }
+    const std::unique_ptr<Engine> engine = entry.make();
+    Result result;
+    supervise([&](Progress& progress) {
+        result = run_repeatedly(*engine, settings, command.repeat, progress);
+        for (const Output& output : command.outputs) {
+            engine->fill_layer(result, output.layer, progress);
+        }
+        engine->check(result, progress);
+    });
+    for (const std::string& note : result.notes) {
+        fmt::print(stderr, "Note: {}\n", note);
+    }
+    fmt::print("{}", summary(result));
+    write_outputs(command, result);
+}
+
+} // namespace
+} // namespace phasor::cli
+
+int main(int count, char** arguments) {
+    using namespace phasor;
+    for (const int signal : {SIGINT, SIGTERM}) {
+        std::ignore = std::signal(signal, cli::on_interrupt);
+    }
+    try {
+        if (const auto command = cli::parse_arguments(count, arguments)) {
+            cli::execute(*command);
+        }
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "phasor-cli: %s\n", explain(error).c_str());
+        return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
+    }
+}

@@ -1,0 +1,98 @@
+#include "app/recipes.hpp"
+
+#include "app/engines.hpp"
+#include "core/base/text.hpp"
+#include "core/formats/files.hpp"
+#include "core/formats/recipe_file.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace phasor {
+namespace {
+
+constexpr std::string_view preset_prefix = "preset:";
+
+struct PresetFile {
+    std::string_view name;
+    std::string_view text;
+};
+
+constexpr auto preset_files = std::to_array<PresetFile>({
+#include "presets.inc" // made from resources/presets by cmake/embed_presets.cmake
+});
+
+const Recipe& find_preset(std::string_view input) {
+    std::vector<std::string_view> names;
+    for (const Preset& preset : presets()) {
+        if (preset.input == lower_case(input)) {
+            return preset.recipe;
+        }
+        names.emplace_back(preset.input);
+    }
+    throw UsageError(fmt::format("there is no {}; there are {}", input, fmt::join(names, ", ")));
+}
+
+/// Its paths count from its own folder. It may build on a preset.
+Recipe read_recipe(const std::filesystem::path& path) {
+    Recipe recipe = parse_recipe(read_text_file(path), path.string());
+    try {
+        const std::vector<Parameter>& parameters = find_engine(recipe.engine).description.parameters;
+        const auto locate = [&](std::string& file) { file = (path.parent_path() / file).string(); };
+        for (const Parameter& parameter : parameters) {
+            if (const auto given = recipe.parameters.find(parameter.name); given != recipe.parameters.end() && parameter.names_file(given->second)) {
+                locate(given->second);
+            }
+        }
+        if (recipe.input.starts_with(preset_prefix)) {
+            const Recipe& preset = find_preset(recipe.input);
+            recipe.input = preset.input;
+            recipe.parameters.insert(preset.parameters.begin(), preset.parameters.end());
+        } else if (recipe.input != simulated_input) {
+            locate(recipe.input);
+        }
+        const Settings checked(parameters, recipe);
+    } catch (const UsageError& error) {
+        throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
+    }
+    if (recipe.title.empty()) {
+        recipe.title = path.filename().string();
+    }
+    return recipe;
+}
+
+} // namespace
+
+const std::vector<Preset>& presets() {
+    static const std::vector<Preset> all = [] {
+        std::vector<Preset> parsed;
+        parsed.reserve(preset_files.size());
+        for (const auto& [name, text] : preset_files) {
+            parsed.push_back({fmt::format("{}{}", preset_prefix, name), parse_recipe(text, name)});
+        }
+        return parsed;
+    }();
+    return all;
+}
+
+bool is_recipe_file(const std::filesystem::path& path) {
+    return extension_of(path) == ".toml";
+}
+
+Recipe open_recipe(const std::string& input, std::string_view engine) {
+    if (input.starts_with(preset_prefix)) {
+        return find_preset(input);
+    }
+    if (is_recipe_file(input)) {
+        return read_recipe(input);
+    }
+    // A Measurement Set may also be named by its table.dat, or with a closing slash.
+    std::filesystem::path path = input;
+    if (path.filename() == "table.dat" || (path.filename().empty() && path.has_relative_path())) {
+        path = path.has_parent_path() ? path.parent_path() : ".";
+    }
+    return {.engine = std::string(engine), .title = path.filename().string(), .input = path.string()};
+}
+
+} // namespace phasor

@@ -1,0 +1,37 @@
+#include "app/recipes.hpp"
+#include "app/window/main_window.hpp"
+#include "widgets/gl_canvas.hpp"
+#include "widgets/theme.hpp"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+#include <clocale>
+
+int main(int count, char** arguments) {
+    using namespace phasor;
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        std::fputs("phasor: there is no display; phasor-cli works without one\n", stderr);
+        return 1;
+    }
+    GlCanvas::prepare_application();
+    QApplication application(count, arguments);
+    std::setlocale(LC_NUMERIC, "C"); // Qt has taken the user's locale, and C libraries would write decimal commas
+    QApplication::setApplicationVersion(PHASOR_VERSION);
+    apply_theme(application);
+
+    QCommandLineParser parser;
+    const QCommandLineOption no_opengl("no-opengl", "Paint the image without OpenGL.");
+    parser.setApplicationDescription("Phasor: a workbench for coherent imaging.");
+    parser.addPositionalArgument("FILE", "UVFITS, a Measurement Set, a recipe or preset:NAME.", "[FILE]");
+    parser.addOption(no_opengl);
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.process(application);
+
+    MainWindow window(!parser.isSet(no_opengl));
+    window.open(parser.positionalArguments().value(0, QString::fromUtf8(first_preset)));
+    window.show();
+    return QApplication::exec();
+}

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "app/window/run_controller.hpp"
+
+#include <QMainWindow>
+
+#include <future>
+
+class QCheckBox;
+class QToolBar;
+
+namespace phasor {
+
+class StatusBar;
+class Workspace;
+
+/// Joins a workspace to its engine, and opens and exports files.
+class MainWindow final : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(bool allow_opengl = true);
+
+    /// A preset, a recipe or data. If that fails, the window says why and keeps its image.
+    void open(const QString& input);
+    /// Writes the layer shown, in the background.
+    void export_to(const QString& path);
+
+    /// The run on screen; empty before the first.
+    [[nodiscard]] const std::optional<Run>& shown() const { return shown_; }
+    [[nodiscard]] bool is_busy() const { return poll_.isActive(); }
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void add_file_actions(QToolBar& bar);
+    void add_run_actions(QToolBar& bar);
+    void connect_parts();
+    void choose_export();
+
+    void adopt(const Recipe& recipe);
+    void run();
+    void show_run(const Run& run);
+    void show_failure(const QString& why);
+    void poll();
+
+    const EngineEntry& engine_;
+    RunController controller_;
+    Workspace* workspace_;
+    QAction* cancel_;
+    StatusBar* status_;
+    QAction* export_ = nullptr;
+    QCheckBox* live_;
+    QTimer poll_;
+    std::optional<Run> shown_;
+    QString folder_;              ///< where the dialogs start
+    std::future<void> exporting_; ///< closing the window waits for it
+};
+
+} // namespace phasor

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "app/engines.hpp"
+#include "core/base/worker.hpp"
+
+#include <QObject>
+#include <QTimer>
+
+namespace phasor {
+
+/// A result, with what it was made from.
+struct Run {
+    Recipe recipe;
+    Result result;
+    bool checked = false;
+};
+
+/// Runs an engine off the GUI thread. Each run is delivered twice: its picture at once, and again when it is checked.
+class RunController final : public QObject {
+    Q_OBJECT
+
+public:
+    explicit RunController(const EngineEntry& engine);
+
+    /// `layer` is wanted beside the main one, and may be empty.
+    void run(const Recipe& recipe, const std::string& layer);
+    /// As `run`, but keeps what the latest run has if it was of this recipe.
+    void complete(const Recipe& recipe, const std::string& layer);
+    void cancel();
+
+    /// Null while nothing is running.
+    [[nodiscard]] std::shared_ptr<const Progress> progress() const { return worker_.progress(); }
+
+signals:
+    void started();
+    void delivered(const Run& run);
+    void failed(const QString& why);
+
+private:
+    struct Request {
+        Recipe recipe;
+        std::string layer;
+        bool afresh;
+    };
+
+    void request(Request request);
+    void submit_waiting();
+    void work(const Request& request, std::uint64_t ticket, Progress& progress);
+
+    const EngineEntry& entry_;
+    std::optional<Request> waiting_;
+    QTimer grace_;             ///< active while a young run has yet to deliver its picture
+    std::uint64_t ticket_ = 0; ///< of the newest job; what older ones post is dropped
+
+    // Only jobs touch these.
+    std::unique_ptr<Engine> engine_;
+    std::optional<Run> latest_;
+
+    Worker worker_; ///< last, so that its job ends before the rest goes
+};
+
+} // namespace phasor

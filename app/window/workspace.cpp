@@ -1,0 +1,146 @@
+#include "app/window/workspace.hpp"
+
+#include "gpu/display/interop.hpp"
+#include "widgets/banner.hpp"
+#include "widgets/histogram_plot.hpp"
+#include "widgets/image_panel.hpp"
+#include "widgets/image_view.hpp"
+#include "widgets/metric_table.hpp"
+#include "widgets/parameter_form.hpp"
+#include "widgets/result_plots.hpp"
+#include "widgets/theme.hpp"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+
+namespace phasor {
+namespace {
+
+constexpr auto checking = "error …";
+
+struct Pane {
+    QWidget* widget;
+    int size;
+    int stretch;
+};
+
+QSplitter* arrange(QSplitter* splitter, std::initializer_list<Pane> panes) {
+    QList<int> sizes;
+    for (const Pane& pane : panes) {
+        splitter->addWidget(pane.widget);
+        splitter->setStretchFactor(splitter->count() - 1, pane.stretch);
+        sizes.push_back(pane.size);
+    }
+    splitter->setHandleWidth(1);
+    splitter->setSizes(sizes);
+    return splitter;
+}
+
+QWidget* stacked(std::initializer_list<QWidget*> parts, const QWidget* growing, QMargins margins = {}) {
+    auto* pane = new QWidget;
+    auto* column = new QVBoxLayout(pane);
+    column->setContentsMargins(margins);
+    column->setSpacing(2);
+    for (QWidget* part : parts) {
+        column->addWidget(part, part == growing ? 1 : 0);
+    }
+    return pane;
+}
+
+QWidget* scrolling(QWidget* content) {
+    auto* area = new QScrollArea;
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return area;
+}
+
+QLabel* wrapping(QLabel* label) {
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+} // namespace
+
+Workspace::Workspace(const EngineDescription& engine, bool allow_opengl)
+    : form_(new ParameterForm(engine.parameters)), view_(new ImageView(gpu::make_texture_bridge(), allow_opengl)),
+      banner_(new Banner), scatter_(new ScatterPlot), stages_(new StagePlot), metrics_(new MetricTable),
+      input_title_(wrapping(plain_label({}, "title"))), input_summary_(wrapping(plain_label({}, "quiet"))),
+      time_(plain_label({}, "figure")), error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))) {
+    auto* histogram = new HistogramPlot;
+    auto* cuts = new CutPlot;
+    panel_ = new ImagePanel(view_, histogram, cuts);
+
+    const int line = fontMetrics().height();
+    QWidget* picture = stacked({panel_, stacked({banner_}, nullptr, {10, 0, 10, 0}), make_headline()}, panel_);
+    QWidget* below = arrange(new QSplitter(Qt::Horizontal), {{histogram, 25 * line, 1}, {stages_, 20 * line, 1}});
+    QWidget* middle = arrange(new QSplitter(Qt::Vertical), {{picture, 40 * line, 1}, {below, 10 * line, 0}});
+    QWidget* right = arrange(new QSplitter(Qt::Vertical), {{cuts, 14 * line, 1}, {scatter_, 18 * line, 1}, {scrolling(metrics_), 20 * line, 1}});
+    arrange(this, {{make_input_pane(), 22 * line, 0}, {middle, 40 * line, 1}, {right, 20 * line, 0}});
+}
+
+QWidget* Workspace::make_input_pane() {
+    QWidget* form = scrolling(form_);
+    return stacked({stacked({input_title_, input_summary_}, nullptr, {10, 10, 10, 0}), form}, form);
+}
+
+/// The time, with the error beside it.
+QWidget* Workspace::make_headline() {
+    time_->setObjectName("time");
+    error_->setObjectName("error");
+    time_->setToolTip("From samples in the back end's memory to the finished image");
+    error_->setToolTip("The relative L2 difference from the direct sum, measured at sampled pixels");
+    auto* headline = new QWidget;
+    auto* row = new QHBoxLayout(headline);
+    row->setContentsMargins(12, 0, 10, 4);
+    row->setSpacing(14);
+    // Fixed sizes, so that the image does not jump as the texts change.
+    time_->setMinimumWidth(fontMetrics().horizontalAdvance("0") * 11);
+    error_->setMinimumWidth(fontMetrics().horizontalAdvance("0") * 16);
+    plan_->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
+    row->addWidget(time_);
+    row->addWidget(error_);
+    row->addWidget(plan_, 1);
+    return headline;
+}
+
+void Workspace::show_input(const Recipe& recipe) {
+    input_title_->setText(QString::fromStdString(recipe.title));
+    input_summary_->clear();
+}
+
+void Workspace::show_run(const Run& run, bool is_new_input) {
+    const Result& result = run.result;
+    panel_->show_layers(result.layers, is_new_input);
+    form_->show_in_use(result.parameters);
+    input_summary_->setText(QString::fromStdString(result.input_summary));
+    time_->setText(QString::fromStdString(format_milliseconds(result.milliseconds.compute)));
+    plan_->setText(QString::fromStdString(result.plan_summary));
+    error_->setText(checking);
+    if (const auto error = result.metric("error")) {
+        error_->setText("error " + QString::fromStdString(format_quantity(*error, Dimension::none, 2)));
+    } else if (run.checked) {
+        show_unchecked();
+    }
+    stages_->show_stages(result.milliseconds.stages);
+    metrics_->show_result(result);
+    for (const auto& scatter : result.scatters) {
+        scatter_->show_points(scatter);
+    }
+    QStringList notes;
+    for (const std::string& note : result.notes) {
+        notes.push_back("Note: " + QString::fromStdString(note));
+    }
+    banner_->show_notes(notes);
+}
+
+void Workspace::show_unchecked() {
+    if (error_->text() == checking) {
+        error_->setText("not checked");
+    }
+}
+
+} // namespace phasor

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/window/run_controller.hpp"
+
+#include <QSplitter>
+
+class QLabel;
+
+namespace phasor {
+
+class Banner;
+class ImagePanel;
+class ImageView;
+class MetricTable;
+class ParameterForm;
+class ScatterPlot;
+class StagePlot;
+
+/// One engine's panes: the form on the left, the image in the middle, plots and figures around it.
+class Workspace final : public QSplitter {
+public:
+    Workspace(const EngineDescription& engine, bool allow_opengl);
+
+    void show_input(const Recipe& recipe);
+    void show_run(const Run& run, bool is_new_input);
+    /// Says that the check of the run shown will not come.
+    void show_unchecked();
+
+    [[nodiscard]] ParameterForm& form() const { return *form_; }
+    [[nodiscard]] ImagePanel& panel() const { return *panel_; }
+    [[nodiscard]] ImageView& view() const { return *view_; }
+    [[nodiscard]] Banner& banner() const { return *banner_; }
+
+private:
+    QWidget* make_input_pane();
+    QWidget* make_headline();
+
+    ParameterForm* form_;
+    ImageView* view_;
+    ImagePanel* panel_ = nullptr;
+    Banner* banner_;
+    ScatterPlot* scatter_;
+    StagePlot* stages_;
+    MetricTable* metrics_;
+    QLabel* input_title_;
+    QLabel* input_summary_;
+    QLabel* time_;
+    QLabel* error_;
+    QLabel* plan_;
+};
+
+} // namespace phasor

@@ -1,0 +1,20 @@
+# scripts/install-dependencies names the Debian packages for these.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3 fftw3f)
+pkg_check_modules(CFITSIO REQUIRED IMPORTED_TARGET cfitsio)
+pkg_check_modules(CLI11 REQUIRED IMPORTED_TARGET CLI11)
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+# Only casacore's tables, which load faster than all of it and need no ephemerides.
+find_library(CASA_TABLES casa_tables REQUIRED)
+find_library(CASA_CORE casa_casa REQUIRED)
+
+# QCustomPlot's package expects Qt's to be found first.
+find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets PrintSupport OpenGL OpenGLWidgets)
+find_package(QCustomPlotQt6 REQUIRED)
+# Qt 6.4's moc cannot parse the C++20 parts of the standard headers, which it sees only with these.
+set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)

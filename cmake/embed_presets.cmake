@@ -1,0 +1,11 @@
+# Writes presets.inc: {name, text} for each of resources/presets/NAME.toml, in the order given.
+function(embed_presets)
+    set(entries "")
+    foreach(name IN LISTS ARGN)
+        set(path ${PROJECT_SOURCE_DIR}/resources/presets/${name}.toml)
+        file(READ ${path} text)
+        string(APPEND entries "{\"${name}\", R\"toml(${text})toml\"},\n")
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    endforeach()
+    file(CONFIGURE OUTPUT presets.inc CONTENT "${entries}" @ONLY)
+endfunction()

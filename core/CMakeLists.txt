@@ -1,0 +1,61 @@
+add_library(phasor_core STATIC
+    base/buffer.cpp
+    base/cpu.cpp
+    base/engine.cpp
+    base/error.cpp
+    base/fft.cpp
+    base/graticule.cpp
+    base/least_squares.cpp
+    base/parallel.cpp
+    base/parameter.cpp
+    base/result.cpp
+    base/settings.cpp
+    base/sky_frame.cpp
+    base/stage_timer.cpp
+    base/text.cpp
+    base/units.cpp
+    base/vectorised.cpp
+    base/worker.cpp
+    formats/casa_table.cpp
+    formats/files.cpp
+    formats/fits_file.cpp
+    formats/fits_writer.cpp
+    formats/measurement_set_reader.cpp
+    formats/npy_writer.cpp
+    formats/number_table.cpp
+    formats/recipe_file.cpp
+    formats/report_file.cpp
+    formats/simulation_files.cpp
+    formats/uvfits_header.cpp
+    formats/uvfits_reader.cpp
+    formats/visibility_file.cpp
+    radio/array_layout.cpp
+    radio/beam.cpp
+    radio/cost_model.cpp
+    radio/cpu_convolve.cpp
+    radio/cpu_imager.cpp
+    radio/cpu_resample.cpp
+    radio/cpu_sort.cpp
+    radio/cpu_spread.cpp
+    radio/cpu_stack.cpp
+    radio/engine.cpp
+    radio/facets.cpp
+    radio/image_defaults.cpp
+    radio/input.cpp
+    radio/kernel_design.cpp
+    radio/measurements.cpp
+    radio/parameters.cpp
+    radio/planner.cpp
+    radio/result_parts.cpp
+    radio/simulator.cpp
+    radio/sky_model.cpp
+    radio/visibilities.cpp
+    radio/w_axis.cpp
+    radio/working_image.cpp
+)
+target_link_libraries(phasor_core
+    PUBLIC fmt::fmt
+    PRIVATE TBB::tbb PkgConfig::FFTW PkgConfig::CFITSIO ${CASA_TABLES} ${CASA_CORE} nlohmann_json::nlohmann_json
+            tomlplusplus::tomlplusplus
+)
+set_source_files_properties(formats/casa_table.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)

@@ -1,0 +1,146 @@
+#include "core/base/cpu.hpp"
+
+#include "core/base/fft.hpp"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <limits>
+#include <mutex>
+#include <new>
+
+namespace phasor {
+namespace {
+
+constexpr std::size_t cache_line = 64;
+constexpr std::size_t huge_page = 2 << 20;
+
+std::size_t rounded_up(std::size_t bytes, std::size_t unit) {
+    return divide_up(std::max<std::size_t>(bytes, 1), unit) * unit;
+}
+
+/// Keeps large blocks between runs, because faulting a grid's pages in again takes as long as transforming it.
+/// It holds little more than was once in use.
+class BlockPool {
+public:
+    BlockPool() = default;
+    BlockPool(const BlockPool&) = delete;
+    BlockPool& operator=(const BlockPool&) = delete;
+    ~BlockPool() { trim(0); }
+
+    void* take(std::size_t bytes) {
+        const std::scoped_lock lock(mutex_);
+        void* memory = nullptr;
+        if (const auto block = std::ranges::find(idle_, bytes, &Block::bytes); block != idle_.end()) {
+            memory = block->memory;
+            idle_bytes_ -= bytes;
+            idle_.erase(block);
+        } else {
+            trim(std::max(most_used_ + most_used_ / 4, used_ + bytes) - used_ - bytes);
+            memory = std::aligned_alloc(huge_page, bytes);
+            if (memory == nullptr) {
+                throw std::bad_alloc();
+            }
+            madvise(memory, bytes, MADV_HUGEPAGE);
+        }
+        used_ += bytes;
+        most_used_ = std::max(most_used_, used_);
+        return memory;
+    }
+
+    void give_back(void* memory, std::size_t bytes) {
+        const std::scoped_lock lock(mutex_);
+        idle_.push_back({memory, bytes});
+        idle_bytes_ += bytes;
+        used_ -= bytes;
+    }
+
+    std::size_t idle_bytes() {
+        const std::scoped_lock lock(mutex_);
+        return idle_bytes_;
+    }
+
+private:
+    struct Block {
+        void* memory;
+        std::size_t bytes;
+    };
+
+    void trim(std::size_t bytes_to_keep) {
+        while (idle_bytes_ > bytes_to_keep) {
+            std::free(idle_.front().memory);
+            idle_bytes_ -= idle_.front().bytes;
+            idle_.erase(idle_.begin());
+        }
+    }
+
+    std::mutex mutex_;
+    std::vector<Block> idle_; ///< oldest first
+    std::size_t idle_bytes_ = 0;
+    std::size_t used_ = 0;
+    std::size_t most_used_ = 0;
+};
+
+BlockPool pool;
+
+} // namespace
+
+std::string Cpu::description() {
+    return fmt::format("CPU, {} threads", thread_count());
+}
+
+void* Cpu::allocate(std::size_t bytes) {
+    return bytes < huge_page / 2 ? ::operator new(bytes, std::align_val_t{cache_line})
+                                 : pool.take(rounded_up(bytes, huge_page));
+}
+
+void Cpu::release(void* memory, std::size_t bytes) {
+    if (bytes < huge_page / 2) {
+        ::operator delete(memory, std::align_val_t{cache_line});
+    } else {
+        pool.give_back(memory, rounded_up(bytes, huge_page));
+    }
+}
+
+std::size_t Cpu::available_bytes() {
+    // sysconf leaves out the page cache, which the kernel gives up on demand.
+    std::ifstream meminfo("/proc/meminfo");
+    std::string word;
+    while (meminfo >> word && word != "MemAvailable:") {
+    }
+    std::size_t kibibytes = 0;
+    return meminfo >> kibibytes ? kibibytes * 1024 + pool.idle_bytes() : std::numeric_limits<std::size_t>::max();
+}
+
+void Cpu::clear(void* memory, std::size_t bytes) {
+    parallel_ranges(bytes, huge_page, [&](std::size_t first, std::size_t last) {
+        std::memset(static_cast<std::byte*>(memory) + first, 0, last - first);
+    });
+}
+
+template <class Real>
+void Cpu::fft(Complex<Real>* arrays, Shape shape, int count) {
+    const LineFft<Real> along_rows(shape.columns);
+    parallel_ranges(static_cast<std::size_t>(shape.rows) * count, 16, [&](std::size_t first, std::size_t last) {
+        for (std::size_t row = first; row < last; ++row) {
+            along_rows(arrays + row * shape.columns);
+        }
+    });
+    const int strips = divide_up(shape.columns, ColumnStrip<Real>::width);
+    parallel_ranges(static_cast<std::size_t>(strips) * count, 1, [&](std::size_t first, std::size_t last) {
+        ColumnStrip<Real> strip(shape);
+        for (std::size_t task = first; task < last; ++task) {
+            Complex<Real>* corner = arrays + task / strips * shape.size() + task % strips * strip.width;
+            strip.transform(corner);
+            strip.store(corner);
+        }
+    });
+}
+
+template void Cpu::fft(Complex<float>*, Shape, int);
+template void Cpu::fft(Complex<double>*, Shape, int);
+
+} // namespace phasor

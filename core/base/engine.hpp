@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/progress.hpp"
+#include "core/base/result.hpp"
+
+namespace phasor {
+
+/// Turns settings into results. It keeps its input between runs, and serves one thread.
+class Engine {
+public:
+    virtual ~Engine() = default;
+
+    /// The main layer, as soon as it can be had.
+    virtual Result run(const Settings& settings, Progress& progress) = 0;
+
+    // These two add to the result of the latest run, which must have finished.
+
+    /// Computes a layer that the run left empty.
+    virtual void fill_layer(Result& result, std::string_view name, Progress& progress) = 0;
+    /// Adds the measurements that must not delay the picture, the error among them.
+    virtual void check(Result& result, Progress& progress) = 0;
+};
+
+enum class Backend : std::uint8_t { automatic, cpu, cuda };
+
+/// The parameter by which every engine chooses its back end.
+Parameter backend_parameter();
+
+/// What the programs know about an engine before they run it.
+struct EngineDescription {
+    std::string name; ///< in recipes
+    std::string title;
+    std::string command;
+    std::string summary;
+    std::vector<Parameter> parameters;
+    std::vector<std::string> layers; ///< the main one first
+};
+
+} // namespace phasor

@@ -1,0 +1,11 @@
+#include "core/base/error.hpp"
+
+#include <new>
+
+namespace phasor {
+
+std::string explain(const std::exception& error) {
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
+}
+
+} // namespace phasor

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/base/units.hpp"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace phasor {
+
+/// The value that leaves a parameter to the engine.
+inline constexpr std::string_view automatic = "auto";
+
+/// A number in SI, or a word: a choice, a name, a path or `automatic`.
+using Value = std::variant<double, std::string>;
+
+struct Range {
+    double low = 0;
+    double high = 0;
+
+    bool operator==(const Range&) const = default;
+};
+
+/// Holds while `parameter` has one of `values`. The name "input" stands for the kind of input.
+struct Condition {
+    std::string parameter;
+    std::vector<std::string> values;
+};
+
+/// The one description of a parameter, from which come the form, the flags, recipe checking and the manual.
+struct Parameter {
+    enum class Kind : std::uint8_t {
+        quantity,
+        integer,
+        square, ///< 1, 4, 9, ...
+        choice,
+        text,
+        choice_or_file
+    };
+
+    std::string name;
+    std::string label;
+    std::string group;
+    Kind kind = Kind::quantity;
+    Dimension dimension = Dimension::none;
+    std::string initial; ///< as a user would type it
+    Range allowed;
+    Range slider; ///< the part of `allowed` that is worth dragging through
+    bool relative_slider = false; ///< `slider` holds factors on the value in use, for what depends on the data
+    std::vector<std::string> choices;
+    std::vector<Condition> applies_when;
+    std::string help;
+
+    [[nodiscard]] bool is_number() const { return kind <= Kind::square; }
+    [[nodiscard]] bool may_be_automatic() const { return initial == automatic; }
+
+    /// Throws a UsageError that names the parameter and what it allows.
+    [[nodiscard]] Value parse(std::string_view text) const;
+    [[nodiscard]] std::string format(const Value& value) const;
+    [[nodiscard]] std::string allowed_values() const;
+    /// `applies_when`, in words.
+    [[nodiscard]] std::string conditions() const;
+    /// Whether `text` stands for a file rather than for one of the choices.
+    [[nodiscard]] bool names_file(std::string_view text) const;
+};
+
+} // namespace phasor

@@ -1,0 +1,111 @@
+#pragma once
+
+// Arithmetic that compiles for both the CPU and the GPU.
+
+#include <atomic>
+#include <cmath>
+#include <numbers>
+#include <type_traits>
+
+#ifdef __CUDACC__
+#define PHASOR_PORTABLE __host__ __device__
+#define PHASOR_VECTOR_LOOP
+#else
+#define PHASOR_PORTABLE
+/// Marks a short loop with independent iterations, which GCC would otherwise unroll instead of vectorising.
+#define PHASOR_VECTOR_LOOP _Pragma("omp simd")
+#endif
+
+namespace phasor {
+
+inline constexpr double pi = std::numbers::pi;
+
+/// Laid out like std::complex, whose multiplication is neither portable nor vectorised.
+template <class Real>
+struct alignas(2 * sizeof(Real)) Complex {
+    Real re;
+    Real im;
+
+    PHASOR_PORTABLE friend Complex operator*(Complex a, Complex b) {
+        return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    }
+    PHASOR_PORTABLE friend Complex operator*(Complex a, Real b) { return {a.re * b, a.im * b}; }
+    PHASOR_PORTABLE Complex& operator+=(Complex other) {
+        re += other.re;
+        im += other.im;
+        return *this;
+    }
+    /// Four multiply-adds, where `+= a * b` would take six operations.
+    PHASOR_PORTABLE void add_product(Complex a, Complex b) {
+        re = re + a.re * b.re - a.im * b.im;
+        im = im + a.re * b.im + a.im * b.re;
+    }
+    [[nodiscard]] PHASOR_PORTABLE bool is_zero() const { return re == 0 && im == 0; }
+};
+
+// By value, unlike the standard's, so that loops over them vectorise.
+template <class T>
+PHASOR_PORTABLE constexpr T lesser(T a, T b) {
+    return b < a ? b : a;
+}
+
+template <class T>
+PHASOR_PORTABLE constexpr T greater(T a, T b) {
+    return a < b ? b : a;
+}
+
+template <class T>
+PHASOR_PORTABLE constexpr T clamped(T value, T low, T high) {
+    return lesser(greater(value, low), high);
+}
+
+template <class T>
+PHASOR_PORTABLE constexpr T divide_up(T count, T group) {
+    return (count + group - 1) / group;
+}
+
+/// An index in [-period, period) as a position in a periodic array.
+PHASOR_PORTABLE constexpr int wrapped(int index, int period) {
+    return index < 0 ? index + period : index;
+}
+
+/// 1 - x/(n (n+1)) (1 - x/((n+2) (n+3)) (...)): the cosine's series for n = 1, and sinc's for n = 2.
+template <int first, int last, class Real>
+PHASOR_PORTABLE inline Real alternating_series(Real square) {
+    if constexpr (first > last) {
+        return 1;
+    } else {
+        constexpr Real ratio = Real{1} / (first * (first + 1));
+        return 1 - square * ratio * alternating_series<first + 2, last>(square);
+    }
+}
+
+/// exp(2 pi i turns). Whole turns are removed in double, so that a float result stays accurate.
+template <class Real>
+PHASOR_PORTABLE inline Complex<Real> unit_phasor(double turns) {
+    Complex<Real> result;
+#ifdef __CUDA_ARCH__
+    const auto half_turns = static_cast<Real>(2 * (turns - rint(turns)));
+    sincospi(half_turns, &result.im, &result.re);
+#else
+    // The half angle needs no quadrant logic, which would keep the caller's loop from vectorising.
+    constexpr int order = std::is_same_v<Real, float> ? 11 : 19;
+    const auto half = static_cast<Real>(pi * (turns - std::rint(turns)));
+    const Real cosine = alternating_series<1, order>(half * half);
+    const Real sine = half * alternating_series<2, order + 1>(half * half);
+    result = {(cosine - sine) * (cosine + sine), 2 * sine * cosine};
+#endif
+    return result;
+}
+
+/// Adds to a number that other threads add to as well, and returns what it held.
+template <class T>
+PHASOR_PORTABLE inline T atomic_add(T& total, T amount) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(&total, amount);
+#else
+    return std::atomic_ref(total).fetch_add(amount, std::memory_order_relaxed);
+#endif
+}
+
+} // namespace phasor

@@ -1,0 +1,114 @@
+#include "core/base/settings.hpp"
+
+#include "core/base/error.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace phasor {
+
+Settings::Settings(std::span<const Parameter> parameters, Recipe recipe)
+    : parameters_(parameters), recipe_(std::move(recipe)) {
+    for (const Parameter& parameter : parameters_) {
+        values_[parameter.name] = parameter.parse(parameter.initial);
+    }
+    for (const auto& [name, text] : recipe_.parameters) {
+        values_[name] = describe(name).parse(text);
+    }
+}
+
+const Parameter& Settings::describe(std::string_view name) const {
+    const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+    if (found == parameters_.end()) {
+        std::vector<std::string_view> names;
+        for (const Parameter& parameter : parameters_) {
+            names.emplace_back(parameter.name);
+        }
+        throw UsageError(fmt::format("there is no parameter '{}'; there are {}", name, fmt::join(names, ", ")));
+    }
+    return *found;
+}
+
+const Value& Settings::value(std::string_view name) const {
+    return values_.at(describe(name).name);
+}
+
+double Settings::number(std::string_view name) const {
+    return std::get<double>(value(name));
+}
+
+int Settings::integer(std::string_view name) const {
+    return static_cast<int>(number(name));
+}
+
+std::optional<double> Settings::optional_number(std::string_view name) const {
+    return std::holds_alternative<double>(value(name)) ? std::optional(number(name)) : std::nullopt;
+}
+
+std::optional<int> Settings::optional_integer(std::string_view name) const {
+    return optional_number(name) ? std::optional(integer(name)) : std::nullopt;
+}
+
+const std::string& Settings::text(std::string_view name) const {
+    return std::get<std::string>(value(name));
+}
+
+std::size_t Settings::choice_index(std::string_view name) const {
+    return static_cast<std::size_t>(std::ranges::find(choices(name), text(name)) - choices(name).begin());
+}
+
+bool Settings::holds(const Condition& condition) const {
+    if (condition.parameter == when_simulated().parameter) {
+        return is_simulated() == (condition.values == when_simulated().values);
+    }
+    return std::ranges::count(condition.values, text(condition.parameter)) > 0;
+}
+
+bool Settings::applies(const Parameter& parameter) const {
+    return std::ranges::all_of(parameter.applies_when, [&](const Condition& condition) { return holds(condition); });
+}
+
+Values Settings::values(std::optional<std::string_view> group) const {
+    Values applying;
+    for (const Parameter& parameter : parameters_) {
+        if (applies(parameter) && (!group || parameter.group == *group)) {
+            applying[parameter.name] = value(parameter.name);
+        }
+    }
+    return applying;
+}
+
+std::vector<const Parameter*> Settings::ignored() const {
+    std::vector<const Parameter*> found;
+    for (const Parameter& parameter : parameters_) {
+        if (!applies(parameter) && value(parameter.name) != parameter.parse(parameter.initial)) {
+            found.push_back(&parameter);
+        }
+    }
+    return found;
+}
+
+std::vector<std::filesystem::path> Settings::files() const {
+    std::vector<std::filesystem::path> paths;
+    if (!is_simulated()) {
+        paths.emplace_back(input());
+    }
+    for (const Parameter& parameter : parameters_) {
+        if (!parameter.is_number() && applies(parameter) && parameter.names_file(text(parameter.name))) {
+            paths.emplace_back(text(parameter.name));
+        }
+    }
+    return paths;
+}
+
+Condition when_simulated() {
+    return {"input", {std::string(simulated_input)}};
+}
+
+Condition when_read_from_file() {
+    return {"input", {"a file"}};
+}
+
+} // namespace phasor

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/base/parameter.hpp"
+#include "core/base/recipe.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <span>
+
+namespace phasor {
+
+using Values = std::map<std::string, Value, std::less<>>;
+
+/// A recipe checked against an engine's parameters, with defaults filled in.
+class Settings {
+public:
+    /// `parameters` must outlive the settings. Throws UsageError.
+    Settings(std::span<const Parameter> parameters, Recipe recipe);
+
+    [[nodiscard]] const std::string& input() const { return recipe_.input; }
+    [[nodiscard]] bool is_simulated() const { return recipe_.input == simulated_input; }
+
+    [[nodiscard]] const Value& value(std::string_view name) const;
+    [[nodiscard]] double number(std::string_view name) const;
+    [[nodiscard]] int integer(std::string_view name) const;
+    /// Empty where the value is `automatic`.
+    [[nodiscard]] std::optional<double> optional_number(std::string_view name) const;
+    [[nodiscard]] std::optional<int> optional_integer(std::string_view name) const;
+    [[nodiscard]] const std::string& text(std::string_view name) const;
+
+    /// For an enumeration whose members stand in the order of the parameter's choices.
+    template <class Enum>
+    [[nodiscard]] Enum choice(std::string_view name) const {
+        return static_cast<Enum>(choice_index(name));
+    }
+
+    [[nodiscard]] const std::vector<std::string>& choices(std::string_view name) const { return describe(name).choices; }
+
+    [[nodiscard]] bool applies(const Parameter& parameter) const;
+    [[nodiscard]] bool holds(const Condition& condition) const;
+
+    /// The values that apply, in one group or in all.
+    [[nodiscard]] Values values(std::optional<std::string_view> group = {}) const;
+    /// Parameters that the recipe moves from their default although they do not apply.
+    [[nodiscard]] std::vector<const Parameter*> ignored() const;
+    /// Every file that a run reads.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+
+private:
+    [[nodiscard]] const Parameter& describe(std::string_view name) const;
+    [[nodiscard]] std::size_t choice_index(std::string_view name) const;
+
+    std::span<const Parameter> parameters_;
+    Recipe recipe_;
+    Values values_;
+};
+
+/// Conditions for parameters of the simulator, and of the file readers.
+Condition when_simulated();
+Condition when_read_from_file();
+
+} // namespace phasor

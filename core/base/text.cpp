@@ -1,0 +1,47 @@
+#include "core/base/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace phasor {
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    const auto first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos) {
+        return {};
+    }
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lowered(text);
+    std::ranges::transform(lowered, lowered.begin(),
+                           [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
+    return lowered;
+}
+
+std::optional<double> take_number(std::string_view& text) {
+    constexpr std::string_view typeset_minus = "−";
+    std::string_view digits = text;
+    const bool negative = digits.starts_with(typeset_minus);
+    if (negative || digits.starts_with('+')) {
+        digits.remove_prefix(negative ? typeset_minus.size() : 1);
+    }
+    double value = 0;
+    const auto [end, status] = std::from_chars(digits.begin(), digits.end(), value);
+    if (status != std::errc{} || !std::isfinite(value)) {
+        return std::nullopt;
+    }
+    text = {end, text.end()};
+    return negative ? -value : value;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+    text = trimmed(text);
+    const auto value = take_number(text);
+    return text.empty() ? value : std::nullopt;
+}
+
+} // namespace phasor

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace phasor {
+
+std::string_view trimmed(std::string_view text);
+
+/// ASCII only, so that no locale changes it.
+std::string lower_case(std::string_view text);
+
+/// Removes a finite number from the front of `text`, if one is there.
+std::optional<double> take_number(std::string_view& text);
+
+/// The finite number that is the whole of `text`.
+std::optional<double> parse_number(std::string_view text);
+
+} // namespace phasor

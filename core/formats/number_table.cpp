@@ -1,0 +1,208 @@
+#include "core/formats/number_table.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/formats/files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace phasor {
+namespace {
+
+using Fields = std::vector<std::string>;
+constexpr std::size_t absent = std::string::npos;
+
+/// A blank as the separator stands for any run of blanks and tabs.
+Fields split(std::string_view line, char separator) {
+    Fields fields(1);
+    bool quoted = false;
+    for (const char c : separator == ' ' ? trimmed(line) : line) {
+        if (c == '"') {
+            quoted = !quoted;
+        } else if (quoted || (c != separator && (separator != ' ' || c != '\t'))) {
+            fields.back() += c;
+        } else if (separator != ' ' || !fields.back().empty()) {
+            fields.emplace_back();
+        }
+    }
+    for (std::string& field : fields) {
+        field = std::string(trimmed(field));
+    }
+    return fields;
+}
+
+/// Only semicolon-separated files, where it cannot mean anything else, may have decimal commas.
+std::optional<double> number_in(std::string field, char separator) {
+    if (separator == ';') {
+        std::ranges::replace(field, ',', '.');
+    }
+    return parse_number(field);
+}
+
+std::ptrdiff_t count_numbers(const Fields& fields, char separator) {
+    return std::ranges::count_if(fields, [&](const std::string& field) { return number_in(field, separator).has_value(); });
+}
+
+std::string_view without_comment(std::string_view line) {
+    return line.substr(0, line.find('#'));
+}
+
+/// The one that gives the most numbers. Of equals, the one that can tell an empty field.
+char find_separator(const std::vector<std::string_view>& lines) {
+    const auto numbers_with = [&](char separator) {
+        std::ptrdiff_t count = 0;
+        for (const std::string_view line : lines) {
+            count += count_numbers(split(without_comment(line), separator), separator);
+        }
+        return count;
+    };
+    return std::ranges::max({';', ',', '\t', ' '}, {}, numbers_with);
+}
+
+class TableReader {
+public:
+    TableReader(const std::vector<TableColumn>& columns, char separator) : columns_(columns), separator_(separator) {}
+
+    void read_line(std::string_view line, int number) {
+        const Fields fields = split(without_comment(line), separator_);
+        // A line with two numbers is data, however broken; it must not pass for a title.
+        if (rows_.empty() && count_numbers(fields, separator_) < 2) {
+            read_header(line.substr(std::min(line.find_first_not_of("# "), line.size())));
+        } else if (!std::ranges::all_of(fields, &std::string::empty)) {
+            read_row(fields, number);
+        }
+    }
+
+    std::vector<TableRow> finish() {
+        if (rows_.empty()) {
+            throw Error(fmt::format("it has no lines of numbers; each should give {}", required_names()));
+        }
+        if (places_.empty() && rows_.size() > 2 && counts_up_) {
+            throw Error(fmt::format("the first column counts the lines; add a header line that names {}", required_names()));
+        }
+        return std::move(rows_);
+    }
+
+private:
+    [[nodiscard]] std::string required_names() const {
+        std::vector<std::string> names;
+        for (const TableColumn& column : columns_) {
+            if (column.required) {
+                names.push_back(column.names.front());
+            }
+        }
+        return fmt::to_string(fmt::join(names, ", "));
+    }
+
+    /// Titles read "east", "East (m)", "flux_mJy" or "RA [deg]". A line that lacks a required one is no header.
+    void read_header(std::string_view line) {
+        std::vector places(columns_.size(), absent);
+        std::vector<std::string> units;
+        for (const std::string& title : split(line, separator_)) {
+            const std::size_t end = std::min(title.find_first_of(" _([/"), title.size());
+            if (end == 0 && !title.empty() && !units.empty()) { // a unit that blanks have cut off its title
+                units.back() = title;
+                continue;
+            }
+            for (std::size_t column = 0; column < columns_.size(); ++column) {
+                if (places[column] == absent && std::ranges::count(columns_[column].names, lower_case(title.substr(0, end))) > 0) {
+                    places[column] = units.size();
+                }
+            }
+            units.push_back(title.substr(end));
+        }
+        for (std::size_t column = 0; column < columns_.size(); ++column) {
+            if (columns_[column].required && places[column] == absent) {
+                return;
+            }
+        }
+        places_ = places;
+        scales_.clear();
+        for (std::size_t column = 0; column < columns_.size(); ++column) {
+            scales_.push_back(scale_of(columns_[column], places[column] == absent ? "" : units[places[column]]));
+        }
+    }
+
+    static double scale_of(const TableColumn& column, std::string unit) {
+        const bool bracketed = unit.find_first_of("([") != std::string::npos;
+        unit.erase(0, bracketed ? unit.find_first_of("([") : 0);
+        std::erase_if(unit, [](char c) { return std::string_view(" _()[]/").find(c) != std::string_view::npos; });
+        if (unit.empty() || column.dimension == Dimension::none) {
+            return column.unit;
+        }
+        try {
+            return parse_quantity("1" + unit, column.dimension);
+        } catch (const UsageError&) {
+            if (bracketed) {
+                throw;
+            }
+            return column.unit; // the rest of a name such as "major_axis"
+        }
+    }
+
+    void read_row(const Fields& fields, int line) {
+        const bool named = places_.empty() && !number_in(fields.front(), separator_) && fields.size() > 1;
+        if (rows_.empty()) {
+            named_ = named;
+        }
+        TableRow row{line, {}};
+        for (std::size_t index = 0; index < columns_.size(); ++index) {
+            const TableColumn& column = columns_[index];
+            const std::size_t place = places_.empty() ? index + (named_ ? 1 : 0) : places_[index];
+            const std::string field = place < fields.size() ? fields[place] : "";
+            const auto value = number_in(field, separator_);
+            if (!value && (column.required || !field.empty())) {
+                throw Error(field.empty() ? fmt::format("{} is missing", column.names.front())
+                                          : fmt::format("{} is '{}', which is not a number", column.names.front(), field));
+            }
+            row.values.push_back(value.value_or(0) * (places_.empty() ? column.unit : scales_[index]));
+        }
+        const auto first = number_in(fields.front(), separator_);
+        counts_up_ = counts_up_ && first && count_numbers(fields, separator_) > 3 &&
+                     (rows_.empty() ? *first == 0 || *first == 1 : *first == last_first_ + 1);
+        last_first_ = first.value_or(0);
+        rows_.push_back(std::move(row));
+    }
+
+    const std::vector<TableColumn>& columns_;
+    char separator_;
+    std::vector<std::size_t> places_; ///< of each column among the fields; empty without a header
+    std::vector<double> scales_;
+    bool named_ = false;    ///< lines start with a name
+    bool counts_up_ = true; ///< lines start with what may be their number
+    double last_first_ = 0;
+    std::vector<TableRow> rows_;
+};
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+    std::vector<std::string_view> lines;
+    while (!text.empty()) {
+        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+        lines.push_back(text.substr(0, end));
+        text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+    }
+    return lines;
+}
+
+} // namespace
+
+std::vector<TableRow> read_number_table(const std::filesystem::path& path, const std::vector<TableColumn>& columns) {
+    const std::string text = read_text_file(path);
+    const std::vector<std::string_view> lines = lines_of(text);
+    TableReader reader(columns, find_separator(lines));
+    std::string where;
+    try {
+        for (int index = 0; index < std::ssize(lines); ++index) {
+            where = fmt::format(", line {}", index + 1);
+            reader.read_line(lines[index], index + 1);
+        }
+        where.clear();
+        return reader.finish();
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}{}: {}", path.string(), where, error.what()));
+    }
+}
+
+} // namespace phasor

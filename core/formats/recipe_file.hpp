@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/base/recipe.hpp"
+
+#include <string_view>
+
+namespace phasor {
+
+/// A recipe from TOML, with its paths as written. Errors name `origin` and the line.
+Recipe parse_recipe(std::string_view text, std::string_view origin);
+
+} // namespace phasor

@@ -1,0 +1,117 @@
+#include "core/formats/uvfits_header.hpp"
+
+#include "core/base/error.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <map>
+
+namespace phasor {
+namespace {
+
+/// "UU---SIN" and "UU--" are UU.
+std::string base_name(const std::optional<std::string>& type) {
+    return type ? type->substr(0, type->find('-')) : "";
+}
+
+std::size_t count(const FitsFile& file, const std::string& keyword) {
+    const double value = file.number(keyword).value_or(0);
+    if (value < 0 || value > 1e12) {
+        throw Error(fmt::format("{} = {} is impossible", keyword, value));
+    }
+    return static_cast<std::size_t>(value);
+}
+
+} // namespace
+
+UvfitsHeader::UvfitsHeader(const FitsFile& file, std::uintmax_t file_size)
+    : groups(count(file, "GCOUNT")), parameter_count(count(file, "PCOUNT")) {
+    if (file.text("GROUPS") != "T") {
+        throw Error("this FITS file holds no visibilities: it is an image or a table, not UVFITS");
+    }
+    double numbers = 1;
+    for (std::size_t axis = 2; axis <= count(file, "NAXIS"); ++axis) {
+        numbers *= static_cast<double>(count(file, fmt::format("NAXIS{}", axis)));
+    }
+    if (groups == 0 || numbers == 0) {
+        throw Error("the file holds no visibilities");
+    }
+    const double bits = file.number("BITPIX").value_or(0);
+    LONGLONG data_start = 0;
+    file.call(ffghadll, nullptr, &data_start, nullptr);
+    const double needed = static_cast<double>(data_start) + (numbers + static_cast<double>(parameter_count)) * static_cast<double>(groups) * std::abs(bits) / 8;
+    if (needed > static_cast<double>(file_size)) {
+        throw Error(fmt::format("the file is truncated: its header describes {:.0f} bytes, but it has {}", needed, file_size));
+    }
+    data_size = static_cast<std::size_t>(numbers);
+    read_axes(file);
+    read_parameters(file);
+}
+
+void UvfitsHeader::read_axes(const FitsFile& file) {
+    const std::map<std::string, UvfitsAxis*> known{{"COMPLEX", &complex}, {"STOKES", &stokes},      {"FREQ", &frequency},
+                                                   {"IF", &band},         {"RA", &right_ascension}, {"DEC", &declination}};
+    std::size_t stride = 1;
+    for (std::size_t number = 2; number <= count(file, "NAXIS"); ++number) {
+        const auto key = [&](const char* stem) { return fmt::format("{}{}", stem, number); };
+        const UvfitsAxis axis{count(file, key("NAXIS")), stride, file.number(key("CRVAL")),
+                              file.number(key("CRPIX")).value_or(1), file.number(key("CDELT")).value_or(1)};
+        stride *= axis.length;
+        std::string name = base_name(file.text(key("CTYPE")));
+        if (name.empty() && number == 2) {
+            name = "COMPLEX";
+        }
+        if (const auto place = known.find(name); place != known.end()) {
+            *place->second = axis;
+        } else if (axis.length > 1) {
+            throw Error(fmt::format("axis {} has {} elements, but its type '{}' is not one of UVFITS", number, axis.length, name));
+        }
+    }
+    if (complex.length != 2 && complex.length != 3) {
+        throw Error("there is no COMPLEX axis with two or three elements");
+    }
+    if (!frequency.reference_value) {
+        throw Error("there is no FREQ axis, so the frequencies are unknown");
+    }
+    if (right_ascension.length > 1 || declination.length > 1) {
+        throw Error("the RA and DEC axes must have one element each");
+    }
+}
+
+void UvfitsHeader::read_parameters(const FitsFile& file) {
+    const std::map<std::string, GroupParameter*> known{
+        {"UU", &u}, {"VV", &v}, {"WW", &w}, {"DATE", &date}, {"_DATE", &date}, {"BASELINE", &baseline},
+        {"ANTENNA1", &antenna1}, {"ANTENNA2", &antenna2}, {"SOURCE", &source}, {"FREQSEL", &frequency_setup}};
+    constexpr std::size_t most_keywords = 999;
+    for (std::size_t index = 0; index < std::min(parameter_count, most_keywords); ++index) {
+        const auto key = [&](const char* stem) { return fmt::format("{}{}", stem, index + 1); };
+        const auto type = file.text(key("PTYPE"));
+        if (type && type->ends_with("NCP")) {
+            throw Error("its uvw are in the NCP projection; only SIN is supported");
+        }
+        if (const auto place = known.find(base_name(type)); place != known.end()) {
+            place->second->parts.push_back({index, file.number(key("PSCAL")).value_or(1), file.number(key("PZERO")).value_or(0)});
+        }
+    }
+    if (!u || !v || !w) {
+        throw Error("the parameters UU, VV and WW are missing");
+    }
+}
+
+std::vector<std::string> UvfitsHeader::correlations() const {
+    constexpr int lowest_code = -8;
+    constexpr std::array by_code{"YX", "XY", "YY", "XX", "LR", "RL", "LL", "RR", "unknown", "I", "Q", "U", "V"};
+    if (!stokes.reference_value && stokes.length == 1) {
+        return {"I"};
+    }
+    std::vector<std::string> names;
+    for (std::size_t index = 0; index < stokes.length; ++index) {
+        const double place = std::round(stokes.value(index)) - lowest_code;
+        names.emplace_back(place >= 0 && place < by_code.size() ? by_code[static_cast<std::size_t>(place)] : "unknown");
+    }
+    return names;
+}
+
+} // namespace phasor

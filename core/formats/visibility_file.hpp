@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/base/progress.hpp"
+#include "core/radio/visibilities.hpp"
+
+#include <filesystem>
+
+namespace phasor {
+
+/// Whatever is empty is the reader's to choose.
+struct VisibilitySelection {
+    std::optional<std::string> field; ///< a name or a number
+    std::optional<std::string> column;
+};
+
+/// Stokes I from a Measurement Set or a UVFITS file. Errors name the file and the cause.
+radio::Visibilities read_visibilities(const std::filesystem::path& path, const VisibilitySelection& selection, Progress& progress);
+
+} // namespace phasor

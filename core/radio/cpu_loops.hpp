@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/base/cpu.hpp"
+#include "core/base/progress.hpp"
+#include "core/radio/cost_model.hpp"
+#include "core/radio/loops.hpp"
+
+namespace phasor::radio {
+
+/// The CPU's side of loops.hpp.
+struct CpuLoops {
+    using Device = Cpu;
+
+    static constexpr int direct_lanes = 16;
+    static constexpr int direct_tasks = 256;
+
+    static CostRates rates();
+    static SortOrder<Cpu> sort(Buffer<unsigned, Cpu> keys, int bins);
+
+    template <class Real>
+    static void spread(const SpreadJob<Real>& job, const Progress& progress);
+    template <class Real>
+    static void stack(const StackJob<Real>& job, const Progress& progress);
+    template <class Real>
+    static void convolve(const ConvolveJob<Real>& job, const Progress& progress);
+    template <class Real>
+    static void resample(const ResampleJob<Real>& job);
+};
+
+} // namespace phasor::radio

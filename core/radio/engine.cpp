@@ -1,0 +1,177 @@
+#include "core/radio/engine.hpp"
+
+#include "core/radio/image_defaults.hpp"
+#include "core/radio/input.hpp"
+#include "core/radio/measurements.hpp"
+#include "core/radio/planner.hpp"
+#include "core/radio/result_parts.hpp"
+#include "core/radio/working_image.hpp"
+
+#include <fmt/format.h>
+
+namespace phasor::radio {
+namespace {
+
+ImagingRequest request_from(const Settings& settings, const Visibilities& visibilities) {
+    const Values applying = settings.values();
+    const auto count = [&](std::string_view name) { return applying.contains(name) ? settings.optional_integer(name) : std::nullopt; };
+    ImagingRequest request{
+        .image = choose_image({visibilities.shortest_baseline(), visibilities.longest_baseline()},
+                              settings.optional_integer("size"), settings.optional_number("cell")),
+        .method = settings.choice<Method>("method"),
+        .facets = count("facets"),
+        .w_planes = count("w-planes"),
+        .classic_kernels = settings.text("kernels") == "classic",
+        .precision = settings.choice<Precision>("precision")};
+    if (applying.contains("accuracy")) {
+        request.accuracy = settings.number("accuracy");
+    }
+    return request;
+}
+
+std::string too_long_note(const Coverage& coverage, const Visibilities& visibilities, double cell) {
+    const double sufficient = round_to_digits(0.47 / visibilities.longest_baseline() / arcsecond, 2) * arcsecond;
+    return fmt::format("{} of {} samples lie on baselines too long for a cell of {}; a cell of {} keeps all",
+                       format_count(coverage.too_long), format_count(coverage.too_long + coverage.used),
+                       format_quantity(cell, Dimension::angle), format_quantity(sufficient, Dimension::angle));
+}
+
+class RadioEngine final : public Engine {
+public:
+    explicit RadioEngine(ImagerFactory make_imager) : make_imager_(std::move(make_imager)) {}
+
+    Result run(const Settings& settings, Progress& progress) override {
+        Result result;
+        prepare(settings, result.milliseconds, progress);
+        const Visibilities& visibilities = loaded_->input.visibilities;
+        const ImagingRequest request = request_from(settings, visibilities);
+
+        progress.begin("Imaging");
+        StageTimer timer;
+        const SkySurface tilt = fit_baseline_plane(visibilities.view());
+        coverage_ = imager_->weigh({settings.choice<Weighting>("weighting"), settings.number("robust"),
+                                    request.image.shape.rows, request.image.step_m}, tilt);
+        if (coverage_.used == 0) {
+            throw Error("nothing is left to image: " + too_long_note(coverage_, visibilities, request.image.step_m));
+        }
+        timer.finish("weights");
+        plan_ = plan_imaging(request, coverage_, tilt, imager_->workload());
+        timer.finish("plan");
+        const Image image = imager_->image(plan_, Signal::data, timer, progress);
+        result.milliseconds.compute = timer.total_milliseconds();
+        result.milliseconds.stages = timer.stages();
+
+        promised_accuracy_ = request.method == Method::automatic ? std::optional(request.accuracy) : std::nullopt;
+        check_pixels_ = settings.optional_integer("check-pixels").value_or(affordable_check_pixels(imager_->workload()));
+        report(settings, image, result);
+        return result;
+    }
+
+    void fill_layer(Result& result, std::string_view name, Progress& progress) override {
+        if (Layer& layer = result.layer(name); !layer.raster) {
+            progress.begin("Imaging the PSF");
+            StageTimer timer;
+            layer.fill(imager_->image(plan_, Signal::psf, timer, progress).raster);
+        }
+    }
+
+    void check(Result& result, Progress& progress) override {
+        progress.begin("Checking");
+        const Stopwatch watch;
+        const Raster& dirty = *result.layers.front().raster;
+        const auto error = check_pixels_ > 0 ? measure_error(*imager_, dirty, plan_.image, check_pixels_, progress) : std::nullopt;
+        const auto beam = measure_beam(*imager_, coverage_, progress);
+        if (error) {
+            add_error(result, *error, check_pixels_);
+        }
+        if (error && promised_accuracy_ && *error > *promised_accuracy_) {
+            result.notes.emplace_back("the measured error is above the accuracy asked for, as when the image is far fainter "
+                                      "than sources outside it; ask for a smaller accuracy, or a wider field");
+        }
+        if (beam) {
+            add_beam(result, *beam);
+        } else {
+            result.notes.emplace_back("the PSF has no closed main lobe, so there is no beam");
+        }
+        result.milliseconds.check = watch.milliseconds();
+    }
+
+private:
+    struct Loaded {
+        InputIdentity identity;
+        Input input;
+        std::shared_ptr<const Scatter> uv;
+    };
+
+    /// Loads and uploads only what changed. After a failure, what was loaded before is still there.
+    void prepare(const Settings& settings, Timings& milliseconds, Progress& progress) {
+        if (InputIdentity identity(settings); !loaded_ || loaded_->identity != identity) {
+            const Stopwatch watch;
+            Input input = load_input(settings, progress);
+            auto uv = std::make_shared<const Scatter>(uv_coverage(input.visibilities));
+            imager_.reset();
+            loaded_ = std::make_unique<Loaded>(Loaded{std::move(identity), std::move(input), std::move(uv)});
+            milliseconds.load = watch.milliseconds();
+        }
+        if (const auto backend = settings.choice<Backend>("backend"); !imager_ || backend != backend_) {
+            progress.begin("Uploading");
+            const Stopwatch watch;
+            imager_.reset();
+            auto imager = make_imager_(backend);
+            imager->load(loaded_->input.visibilities);
+            imager_ = std::move(imager);
+            backend_ = backend;
+            milliseconds.upload = watch.milliseconds();
+        }
+    }
+
+    void report(const Settings& settings, const Image& image, Result& result) const {
+        const Visibilities& visibilities = loaded_->input.visibilities;
+        result.backend = imager_->name();
+        result.device = imager_->description();
+        result.input_summary = summarise(visibilities);
+        result.image_summary = fmt::format("{0} x {0} pixels of {1}, {2} weighting", plan_.image.shape.rows,
+                                           format_quantity(plan_.image.step_m, Dimension::angle), settings.text("weighting"));
+        result.plan_summary = describe(plan_);
+        result.scatters = {loaded_->uv};
+        const MemoryUse memory{image.kernel_bytes, plan_.grid_bytes(), imager_->peak_bytes()};
+        result.layers = empty_layers(visibilities, plan_, coverage_);
+        result.layers.front().fill(image.raster);
+        result.metrics = run_metrics(result.layers.front(), coverage_, memory);
+
+        result.notes = visibilities.info.notes;
+        if (coverage_.too_long > 0) {
+            result.notes.push_back("left out: " + too_long_note(coverage_, visibilities, plan_.image.step_m));
+        }
+
+        result.parameters = {{"size", 1.0 * plan_.image.shape.rows},
+                             {"cell", plan_.image.step_m},
+                             {"method", settings.choices("method").at(static_cast<std::size_t>(plan_.method))},
+                             {"facets", static_cast<double>(plan_.facets.size())},
+                             {"w-planes", 1.0 * plan_.w_planes()},
+                             {"precision", plan_.double_precision ? "double" : "single"},
+                             {"backend", result.backend},
+                             {"check-pixels", 1.0 * check_pixels_}};
+        result.parameters.insert(loaded_->input.resolved.begin(), loaded_->input.resolved.end());
+        result.parameters.merge(settings.values());
+    }
+
+    ImagerFactory make_imager_;
+    std::unique_ptr<Loaded> loaded_;
+    std::unique_ptr<Imager> imager_; ///< reads `loaded_`
+    Backend backend_ = Backend::automatic;
+
+    // Of the latest run.
+    Coverage coverage_;
+    Plan plan_;
+    std::optional<double> promised_accuracy_;
+    int check_pixels_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> make_engine(ImagerFactory make_imager) {
+    return std::make_unique<RadioEngine>(std::move(make_imager));
+}
+
+} // namespace phasor::radio

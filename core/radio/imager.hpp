@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/base/progress.hpp"
+#include "core/base/raster.hpp"
+#include "core/base/stage_timer.hpp"
+#include "core/radio/cost_model.hpp"
+#include "core/radio/coverage.hpp"
+
+#include <memory>
+
+namespace phasor::radio {
+
+class Visibilities;
+
+enum class Signal : std::uint8_t { data, psf };
+
+struct Image {
+    std::shared_ptr<const Raster> raster;
+    std::size_t kernel_bytes = 0;
+};
+
+/// A back end, as the engine sees it: load, weigh, then image as often as wanted.
+class Imager {
+public:
+    virtual ~Imager() = default;
+
+    [[nodiscard]] virtual std::string name() const = 0;
+    [[nodiscard]] virtual std::string description() const = 0;
+
+    /// Makes the samples resident. They must outlive the imager.
+    virtual void load(const Visibilities& visibilities) = 0;
+    virtual Coverage weigh(const WeightingRule& rule, const SkySurface& tilt) = 0;
+    [[nodiscard]] virtual Workload workload() const = 0;
+
+    virtual Image image(const Plan& plan, Signal signal, StageTimer& timer, Progress& progress) = 0;
+    /// The direct sum in double precision.
+    virtual std::vector<double> exact_values(const Lattice& lattice, std::span<const Pixel> pixels, Progress& progress) = 0;
+
+    /// The most memory in use since weighing began, with the samples.
+    [[nodiscard]] virtual std::size_t peak_bytes() const = 0;
+};
+
+std::unique_ptr<Imager> make_cpu_imager();
+
+} // namespace phasor::radio

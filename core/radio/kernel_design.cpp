@@ -1,0 +1,201 @@
+#include "core/radio/kernel_design.hpp"
+
+#include "core/base/least_squares.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+namespace phasor::radio {
+namespace {
+
+/// In (-1/2, 1/2), rising.
+double chebyshev_node(int index, int count) {
+    return -0.5 * std::cos(pi * (index + 0.5) / count);
+}
+
+/// The polynomial through `values` at the Chebyshev nodes, highest power first.
+Column interpolating_polynomial(Column values) {
+    const auto count = static_cast<int>(values.size());
+    Column nodes;
+    for (int i = 0; i < count; ++i) {
+        nodes.push_back(chebyshev_node(i, count));
+    }
+    for (int order = 1; order < count; ++order) { // Newton's divided differences
+        for (int i = count - 1; i >= order; --i) {
+            values[i] = (values[i] - values[i - 1]) / (nodes[i] - nodes[i - order]);
+        }
+    }
+    for (int order = count - 2; order >= 0; --order) { // multiplied out
+        for (int i = order; i < count - 1; ++i) {
+            values[i] -= nodes[order] * values[i + 1];
+        }
+    }
+    std::ranges::reverse(values);
+    return values;
+}
+
+/// The transform of a Kaiser-Bessel window. The factors on its width gave the least error in a scan.
+Taper kaiser_bessel_taper(int support, double band) {
+    const double beta = pi * support * (1 - band) * (support <= 4 ? 0.87 : 0.945);
+    const auto transform = [&](double x) {
+        const double z = std::sqrt(beta * beta - std::pow(pi * support * x, 2));
+        return std::sinh(z) / z;
+    };
+    Column values;
+    for (int i = 0; i < Taper::terms; ++i) {
+        values.push_back(transform(band * std::sqrt(chebyshev_node(i, Taper::terms) + 0.5)) / transform(0));
+    }
+    Taper taper{.inverse_band = 1 / band};
+    std::ranges::copy(interpolating_polynomial(values), taper.coefficients.begin());
+    return taper;
+}
+
+/// The real and imaginary parts of exp(-2 pi i position x) at each x.
+Column wave(double position, const Column& xs) {
+    Column parts;
+    for (const double x : xs) {
+        const Complex<double> value = unit_phasor<double>(-position * x);
+        parts.insert(parts.end(), {value.re, value.im});
+    }
+    return parts;
+}
+
+/// The design's equations, sampled over the band.
+class Fit {
+public:
+    Fit(const KernelDesign& design, double band) {
+        const int count = design.kernel.support + 6;
+        for (int i = 0; i < count; ++i) {
+            xs_.push_back(band * std::cos(pi * i / (2 * count - 1)));
+        }
+        for (const double node : design.nodes) {
+            Column& tap = taps_.emplace_back(wave(node, xs_));
+            for (std::size_t i = 0; i < tap.size(); ++i) {
+                tap[i] /= design.taper(xs_[i / 2]);
+            }
+        }
+    }
+
+    void solve(Kernel<double>& kernel, int terms) const {
+        // A trace of damping keeps the weights bounded where the band is too narrow to tell the taps apart.
+        const std::size_t equations = 2 * xs_.size();
+        std::vector<Column> basis = taps_;
+        for (std::size_t tap = 0; tap < basis.size(); ++tap) {
+            basis[tap].resize(equations + basis.size());
+            basis[tap][equations + tap] = 1e-13;
+        }
+        std::vector<Column> targets;
+        for (int term = 0; term < terms; ++term) {
+            targets.emplace_back(wave(chebyshev_node(term, terms), xs_)).resize(equations + basis.size());
+        }
+        const std::vector<Column> weights = solve_least_squares(std::move(basis), std::move(targets));
+        kernel.terms = terms;
+        for (int tap = 0; tap < kernel.support; ++tap) {
+            Column values;
+            for (const Column& at_offset : weights) {
+                values.push_back(at_offset[tap]);
+            }
+            const Column polynomial = interpolating_polynomial(values);
+            for (int term = 0; term < terms; ++term) {
+                kernel.coefficients[term][tap] = polynomial[term];
+            }
+        }
+    }
+
+    /// Tries the finished polynomials at offsets that they were not fitted to.
+    [[nodiscard]] KernelLimits measure(const KernelDesign& design) const {
+        const Kernel<double>& kernel = design.kernel;
+        const int offsets = kernel.terms + 3;
+        Column squared_errors(xs_.size());
+        double squared_weights = 0;
+        for (int i = 0; i < offsets; ++i) {
+            const double offset = -0.5 * std::cos(pi * i / (offsets - 1));
+            Column miss = wave(offset, xs_);
+            for (int tap = 0; tap < kernel.support; ++tap) {
+                const double weight = kernel.weight(tap, offset);
+                squared_weights += weight * weight;
+                for (std::size_t part = 0; part < miss.size(); ++part) {
+                    miss[part] -= weight * taps_[tap][part];
+                }
+            }
+            for (std::size_t part = 0; part < miss.size(); ++part) {
+                squared_errors[part / 2] += miss[part] * miss[part];
+            }
+        }
+        return {std::sqrt(std::ranges::max(squared_errors) / offsets),
+                std::sqrt(squared_weights / offsets) / design.taper(xs_.front())};
+    }
+
+private:
+    Column xs_; ///< falling from the band's edge; the other half follows by symmetry
+    std::vector<Column> taps_;
+};
+
+/// How many terms follow a wave at the band's edge to within `error`, by Chebyshev's bound.
+int terms_for(double band, double error) {
+    int terms = 1;
+    for (double bound = pi * band; bound > error && terms < max_kernel_terms; bound *= pi * band / 2 / terms) {
+        ++terms;
+    }
+    return terms;
+}
+
+/// What kernels achieve depends on nothing else, so the planner's searches fill one table.
+bool meets(const KernelSpec& spec, const KernelLimits& limits) {
+    static std::mutex mutex;
+    static std::map<KernelSpec, KernelLimits> table;
+    const std::scoped_lock lock(mutex);
+    auto entry = table.find(spec);
+    if (entry == table.end()) {
+        entry = table.emplace(spec, design_kernel(spec).achieved).first;
+    }
+    return entry->second.within(limits);
+}
+
+} // namespace
+
+KernelDesign design_kernel(const KernelSpec& spec) {
+    KernelDesign design;
+    design.kernel.support = spec.support;
+    if (spec.kind == KernelKind::truncating) {
+        design.kernel.terms = 1;
+        design.kernel.coefficients[0][0] = 1;
+        design.nodes = {-0.5};
+        return design;
+    }
+    for (int tap = 0; tap < spec.support; ++tap) {
+        design.nodes.push_back(spec.kind == KernelKind::chebyshev ? chebyshev_node(tap, spec.support)
+                                                                  : tap - (spec.support - 1) / 2.0);
+    }
+    if (spec.kind == KernelKind::tapered && spec.support > 1 && spec.band > 0) {
+        design.taper = kaiser_bessel_taper(spec.support, spec.band);
+    }
+    // The first pass finds the error that the taps allow; the second keeps only the terms which that error merits.
+    const Fit fit(design, spec.band);
+    fit.solve(design.kernel, terms_for(spec.band, 1e-14));
+    fit.solve(design.kernel, terms_for(spec.band, fit.measure(design).error / 3));
+    design.achieved = fit.measure(design);
+    return design;
+}
+
+std::optional<double> widest_band(KernelKind kind, int support, const KernelLimits& limits) {
+    constexpr int rungs_per_octave = 32;
+    const bool regular = kind != KernelKind::chebyshev;
+    const auto band = [&](int rung) {
+        return (regular ? widest_regular_band : 4) * std::exp2(-static_cast<double>(rung) / rungs_per_octave);
+    };
+    const int rungs = rungs_per_octave * (support > 2 ? 16 : 48);
+    int low = 0;
+    for (int high = rungs; low < high;) {
+        const int middle = (low + high) / 2;
+        if (meets({kind, support, band(middle)}, limits)) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low < rungs ? std::optional(band(low)) : std::nullopt;
+}
+
+} // namespace phasor::radio

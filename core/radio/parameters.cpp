@@ -1,0 +1,147 @@
+#include "core/radio/parameters.hpp"
+
+#include "core/radio/array_layout.hpp"
+#include "core/radio/sky_model.hpp"
+
+namespace phasor::radio {
+namespace {
+
+using enum Parameter::Kind;
+using Parameters = std::vector<Parameter>;
+
+Parameters image_parameters() {
+    return {
+        {.name = "size", .label = "Size", .kind = integer, .initial = "auto", .allowed = {8, 32768}, .slider = {64, 8192},
+         .help = "Pixels along each side. auto covers the field that the shortest baseline can see, in 256 to 2048 pixels."},
+        {.name = "cell", .label = "Cell", .dimension = Dimension::angle, .initial = "auto",
+         .allowed = {1e-8 * arcsecond, 15 * degree}, .slider = {0.125, 8}, .relative_slider = true,
+         .help = "The width of a pixel. auto puts three pixels across the finest fringe. Baselines that are too long "
+                 "for the cell are left out, and counted."},
+        {.name = "weighting", .label = "Weighting", .kind = choice, .initial = "natural",
+         .choices = {"natural", "uniform", "briggs"},
+         .help = "natural gives the least noise, uniform the sharpest beam, and briggs lies between them."},
+        {.name = "robust", .label = "Robust", .initial = "0", .allowed = {-5, 5}, .slider = {-2, 2},
+         .applies_when = {{"weighting", {"briggs"}}},
+         .help = "Briggs's R: -2 is nearly uniform, and 2 nearly natural."},
+    };
+}
+
+Parameters method_parameters() {
+    return {
+        {.name = "method", .label = "Method", .kind = choice, .initial = "auto",
+         .choices = {"auto", "w-facets", "w-projection", "uv-faceting", "w-stacking", "fft", "direct"},
+         .help = "auto takes the cheapest plan that meets the accuracy. w-projection is w-facets with one facet, "
+                 "uv-faceting has no planes, and fft has neither. direct is the defining sum."},
+        {.name = "facets", .label = "Facets", .kind = square, .initial = "auto", .allowed = {1, 4096}, .slider = {1, 256},
+         .applies_when = {{"method", {"w-facets", "uv-faceting", "w-stacking"}}},
+         .help = "Nfacets. auto is 16, or for w-stacking the cheapest count."},
+        {.name = "w-planes", .label = "w-planes", .kind = integer, .initial = "auto", .allowed = {0, 65536},
+         .slider = {1, 512}, .applies_when = {{"method", {"w-facets", "w-projection", "w-stacking"}}},
+         .help = "Nwplanes, per facet; 0 ignores the w-term. auto is wmax T / (2 sqrt(Nfacets)) for an image T radians "
+                 "wide, or more if the accuracy needs more. For w-stacking it is the cheapest count that is accurate."},
+        {.name = "kernels", .label = "Kernels", .kind = choice, .initial = "accurate", .choices = {"accurate", "classic"},
+         .applies_when = {{"method", {"w-facets", "w-projection"}}},
+         .help = "accurate makes w-kernels for each facet and interpolates between planes. classic shares one set "
+                 "among all facets, and takes the plane below each sample."},
+        {.name = "accuracy", .label = "Accuracy", .initial = "1e-4", .allowed = {1e-11, 0.1}, .slider = {1e-8, 0.1},
+         .applies_when = {{"method", {"auto", "w-facets", "w-projection", "uv-faceting", "w-stacking", "fft"}}},
+         .help = "The relative L2 error allowed. It sizes kernels and grids; too few facets or planes add to it."},
+        {.name = "precision", .label = "Precision", .kind = choice, .initial = "auto", .choices = {"auto", "single", "double"},
+         .help = "Of the grids and the image. auto is single unless the accuracy needs double."},
+        backend_parameter(),
+        {.name = "check-pixels", .label = "Check pixels", .kind = integer, .initial = "auto", .allowed = {0, 1 << 20},
+         .slider = {16, 4096},
+         .help = "How many pixels to compare with the direct sum; 0 skips the check. auto takes 32 to 4096, the more "
+                 "the smaller the data."},
+    };
+}
+
+Parameters data_parameters() {
+    return {
+        {.name = "field", .label = "Field", .kind = text, .initial = "auto",
+         .help = "The field or source, by name or number. auto takes the first that has usable samples."},
+        {.name = "column", .label = "Column", .kind = text, .initial = "auto",
+         .help = "The data column of a Measurement Set. auto takes CORRECTED_DATA if there is one, else DATA."},
+    };
+}
+
+Parameters observation_parameters() {
+    constexpr Range pole_to_pole{-90 * degree, 90 * degree};
+    return {
+        {.name = "layout", .label = "Array", .kind = choice_or_file, .initial = "mwa", .choices = generated_layout_names(),
+         .help = "A generated array, or a text file of stations: east, north and up, or Earth-centred X, Y and Z, in metres."},
+        {.name = "latitude", .label = "Latitude", .dimension = Dimension::angle, .initial = "auto", .allowed = pole_to_pole,
+         .slider = pole_to_pole, .help = "Of the array. A layout file with east, north and up needs it."},
+        {.name = "right-ascension", .label = "RA", .dimension = Dimension::angle, .initial = "90deg",
+         .allowed = {0, 360 * degree}, .slider = {0, 360 * degree}, .help = "Of the phase centre."},
+        {.name = "declination", .label = "Declination", .dimension = Dimension::angle, .initial = "auto",
+         .allowed = pole_to_pole, .slider = pole_to_pole, .help = "Of the phase centre. auto passes overhead."},
+        {.name = "hour-angle", .label = "Hour angle", .dimension = Dimension::angle, .initial = "0deg",
+         .allowed = {-180 * degree, 180 * degree}, .slider = pole_to_pole,
+         .help = "At the middle of the track. Times when the phase centre is below the horizon are dropped."},
+        {.name = "duration", .label = "Duration", .dimension = Dimension::time, .initial = "2min", .allowed = {0, 86400},
+         .slider = {10, 43200}, .help = "Of the track."},
+        {.name = "times", .label = "Time steps", .kind = integer, .initial = "4", .allowed = {1, 100000}, .slider = {1, 256},
+         .help = "Samples along the track."},
+        {.name = "frequency", .label = "Frequency", .dimension = Dimension::frequency, .initial = "150MHz",
+         .allowed = {1e6, 1e13}, .slider = {5e7, 5e9}, .help = "At the middle of the band."},
+        {.name = "bandwidth", .label = "Bandwidth", .dimension = Dimension::frequency, .initial = "30MHz",
+         .allowed = {0, 1e13}, .slider = {1e6, 1e9}, .help = "From the first channel to the last."},
+        {.name = "channels", .label = "Channels", .kind = integer, .initial = "8", .allowed = {1, 65536}, .slider = {1, 256},
+         .help = "Evenly spaced over the band."},
+        {.name = "uv-limit", .label = "uv limit", .initial = "auto", .allowed = {1, 1e12}, .slider = {100, 1e6},
+         .help = "Drops baselines whose u or v reaches this many wavelengths in the top channel. auto keeps all."},
+    };
+}
+
+Parameters sky_parameters() {
+    const Condition generated{"sky", generated_sky_names()};
+    return {
+        {.name = "sky", .label = "Sky", .kind = choice_or_file, .initial = "field", .choices = generated_sky_names(),
+         .help = "field is random point sources, galaxy adds a radio galaxy and a supernova remnant, and grid is equal "
+                 "sources out to the corners. Or a text file of sources."},
+        {.name = "sky-width", .label = "Width", .dimension = Dimension::angle, .initial = "auto",
+         .allowed = {1e-6 * arcsecond, 120 * degree}, .slider = {0.125, 8}, .relative_slider = true, .applies_when = {generated},
+         .help = "Of the generated sky. auto is the width of the default image."},
+        {.name = "sources", .label = "Sources", .kind = integer, .initial = "25", .allowed = {0, 100000}, .slider = {1, 1000},
+         .applies_when = {generated}, .help = "How many point sources."},
+        {.name = "noise", .label = "Noise", .dimension = Dimension::flux, .initial = "0Jy", .allowed = {0, 1e6},
+         .slider = {0, 50}, .help = "The standard deviation of each sample's real and imaginary parts."},
+        {.name = "seed", .label = "Seed", .kind = integer, .initial = "1", .allowed = {0, 1e9}, .slider = {0, 100},
+         .help = "Of the random sky and the noise."},
+    };
+}
+
+Parameters all_parameters() {
+    Parameters all;
+    const auto add = [&](std::string_view group, Parameters parameters, const std::optional<Condition>& condition) {
+        for (Parameter& parameter : parameters) {
+            parameter.group = group;
+            if (condition) {
+                parameter.applies_when.push_back(*condition);
+            }
+            all.push_back(std::move(parameter));
+        }
+    };
+    add("Image", image_parameters(), {});
+    add("Method", method_parameters(), {});
+    add(input_groups[0], data_parameters(), when_read_from_file());
+    add(input_groups[1], observation_parameters(), when_simulated());
+    add(input_groups[2], sky_parameters(), when_simulated());
+    return all;
+}
+
+} // namespace
+
+const EngineDescription& description() {
+    static const EngineDescription radio{
+        .name = "radio",
+        .title = "Radio",
+        .command = "image",
+        .summary = "Make a dirty image from visibilities: UVFITS, a Measurement Set or a simulation",
+        .parameters = all_parameters(),
+        .layers = {"dirty", "psf"}};
+    return radio;
+}
+
+} // namespace phasor::radio

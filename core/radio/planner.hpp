@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/radio/cost_model.hpp"
+#include "core/radio/coverage.hpp"
+
+namespace phasor::radio {
+
+/// In the order of the `precision` parameter's choices.
+enum class Precision : std::uint8_t { automatic, single, twofold };
+
+/// Rounding keeps single precision from promising less than this.
+inline constexpr double best_single_accuracy = 3e-6;
+
+/// What the user asks for. Whatever is empty is the planner's to choose.
+struct ImagingRequest {
+    Lattice image;
+    Method method = Method::automatic;
+    std::optional<int> facets;
+    std::optional<int> w_planes;
+    bool classic_kernels = false;
+    double accuracy = 1e-4;
+    Precision precision = Precision::automatic;
+};
+
+/// The cheapest plan that does what is asked and fits in memory. Throws an Error that says why there is none.
+Plan plan_imaging(const ImagingRequest& request, const Coverage& coverage, const SkySurface& tilt, const Workload& workload);
+
+/// The usual rule for w-facets: w_max T / (2 sqrt(facets)), for an image T radians wide.
+int suggested_w_planes(double w_max, double image_width, int facets);
+
+/// One line for the user.
+std::string describe(const Plan& plan);
+
+} // namespace phasor::radio

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/base/shape.hpp"
+
+namespace phasor::radio {
+
+/// One baseline at one time, over a run of channels.
+struct Row {
+    double u; ///< metres
+    double v;
+    double w;
+    int first_frequency; ///< where its channels start in the frequency table
+};
+
+/// Stokes I samples, rows x channels, in some device's memory. A weight of zero marks an unusable sample.
+struct SampleView {
+    Shape shape;
+    const Row* rows;
+    const double* inverse_wavelengths; ///< per metre
+    const Complex<float>* values;      ///< null for the PSF, whose samples are all 1
+    const float* weights;
+
+    [[nodiscard]] PHASOR_PORTABLE Complex<float> value(std::size_t index) const {
+        return values != nullptr ? values[index] : Complex<float>{1, 0};
+    }
+};
+
+} // namespace phasor::radio

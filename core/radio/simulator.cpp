@@ -1,0 +1,176 @@
+#include "core/radio/simulator.hpp"
+
+#include "core/base/random.hpp"
+#include "core/radio/geometry.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+
+namespace phasor::radio {
+namespace {
+
+constexpr double earth_rotation = 7.292115e-5; // radians per second
+constexpr int block_size = 256;
+
+std::vector<double> channel_frequencies(const Observation& observation) {
+    if (observation.channels > 1 && observation.bandwidth >= 2 * observation.frequency) {
+        throw UsageError("the bandwidth must be less than twice the frequency, or the band would reach zero");
+    }
+    std::vector<double> frequencies(observation.channels, observation.frequency);
+    for (int channel = 0; observation.channels > 1 && channel < observation.channels; ++channel) {
+        frequencies[channel] += observation.bandwidth * (channel / (observation.channels - 1.0) - 0.5);
+    }
+    return frequencies;
+}
+
+/// Each station's own u, v and w; a baseline's are the difference of two.
+std::vector<Row> station_coordinates(const Observation& observation, double hour) {
+    const double declination = observation.phase_centre.declination;
+    std::vector<Row> stations;
+    for (const auto& [east, north, up] : observation.layout.stations) {
+        const double to_equator = up * std::cos(observation.latitude) - north * std::sin(observation.latitude);
+        const double to_pole = up * std::sin(observation.latitude) + north * std::cos(observation.latitude);
+        const double toward = std::cos(hour) * to_equator - std::sin(hour) * east;
+        stations.push_back({std::sin(hour) * to_equator + std::cos(hour) * east,
+                            std::cos(declination) * to_pole - std::sin(declination) * toward,
+                            std::sin(declination) * to_pole + std::cos(declination) * toward, 0});
+    }
+    return stations;
+}
+
+std::vector<Row> track_baselines(const Observation& observation, double highest_frequency) {
+    const double declination = observation.phase_centre.declination;
+    const double limit = observation.uv_limit * speed_of_light / highest_frequency;
+    std::vector<Row> rows;
+    bool has_risen = false;
+    for (int time = 0; time < observation.times; ++time) {
+        const double seconds = (time - (observation.times - 1) / 2.0) * observation.duration / observation.times;
+        const double hour = observation.hour_angle + seconds * earth_rotation;
+        if (std::sin(observation.latitude) * std::sin(declination) +
+                std::cos(observation.latitude) * std::cos(declination) * std::cos(hour) <= 0) {
+            continue;
+        }
+        has_risen = true;
+        const std::vector<Row> stations = station_coordinates(observation, hour);
+        for (auto first = stations.begin(); first != stations.end(); ++first) {
+            for (auto second = first + 1; second != stations.end(); ++second) {
+                const Row row{second->u - first->u, second->v - first->v, second->w - first->w, 0};
+                if (greater(std::abs(row.u), std::abs(row.v)) < limit) {
+                    rows.push_back(row);
+                }
+            }
+        }
+    }
+    if (!has_risen) {
+        throw Error(fmt::format("declination {:.1f} deg stays below the horizon at latitude {:.1f} deg during this track",
+                                declination / degree, observation.latitude / degree));
+    }
+    if (rows.empty()) {
+        throw Error("every baseline is longer than the uv-limit");
+    }
+    return rows;
+}
+
+/// exp(x) for x below about 20, to eight digits, in a form that vectorises.
+double exponential(double x) {
+    constexpr int halvings = 9;
+    const double y = greater(x, -40.0) / (1U << halvings);
+    double value = 1 + y * (1 + y * (1.0 / 2 + y * (1.0 / 6 + y * (1.0 / 24 + y * (1.0 / 120)))));
+#pragma GCC unroll halvings
+    for (int i = 0; i < halvings; ++i) {
+        value *= value;
+    }
+    return value;
+}
+
+/// Consecutive samples, in wavelengths, and the sum of the sources so far.
+struct Block {
+    std::array<double, block_size> u{}, v{}, w{}, log_frequency{}, re{}, im{};
+
+    void add(const Source& source) {
+        const double l = source.l;
+        const double m = source.m;
+        const double height = SkySurface{}.height(l, m);
+        const auto add_with = [&](auto amplitude) {
+            for (int i = 0; i < block_size; ++i) {
+                const Complex<float> fringe = unit_phasor<float>(u[i] * l + v[i] * m + w[i] * height);
+                re[i] += amplitude(i) * fringe.re;
+                im[i] += amplitude(i) * fringe.im;
+            }
+        };
+        if (source.major == 0 && source.minor == 0 && source.spectral_index == 0) {
+            add_with([flux = source.flux](int) { return flux; });
+            return;
+        }
+        const double sine = std::sin(source.position_angle);
+        const double cosine = std::cos(source.position_angle);
+        add_with([&, shape = source](int i) {
+            const double along = (u[i] * sine + v[i] * cosine) * shape.major;
+            const double across = (u[i] * cosine - v[i] * sine) * shape.minor;
+            constexpr double falloff = pi * pi / (4 * std::numbers::ln2);
+            return shape.flux * exponential(shape.spectral_index * log_frequency[i] - falloff * (along * along + across * across));
+        });
+    }
+};
+
+} // namespace
+
+void observe(const Observation& observation, const SkyModel& sky, Visibilities& visibilities, Progress& progress) {
+    const SampleView samples = visibilities.view();
+    const std::span values = visibilities.values();
+    const auto channels = static_cast<unsigned>(samples.shape.columns);
+    std::vector<double> log_frequencies(channels);
+    for (unsigned channel = 0; channel < channels; ++channel) {
+        log_frequencies[channel] = std::log(samples.inverse_wavelengths[channel] * speed_of_light / observation.frequency);
+    }
+    const auto blocks = divide_up<std::size_t>(values.size(), block_size);
+    std::atomic<std::size_t> done = 0;
+    parallel_ranges(blocks, 4, [&](std::size_t first_block, std::size_t last_block) {
+        for (std::size_t index = first_block; index < last_block; ++index) {
+            const auto first = static_cast<unsigned>(index * block_size);
+            const auto count = static_cast<unsigned>(lesser<std::size_t>(block_size, values.size() - first));
+            Block block;
+            for (unsigned i = 0; i < count; ++i) {
+                const Row& row = samples.rows[(first + i) / channels];
+                const double scale = samples.inverse_wavelengths[(first + i) % channels];
+                block.u[i] = row.u * scale;
+                block.v[i] = row.v * scale;
+                block.w[i] = row.w * scale;
+                block.log_frequency[i] = log_frequencies[(first + i) % channels];
+            }
+            vectorised([&](auto) {
+                for (const Source& source : sky) {
+                    block.add(source);
+                }
+            });
+            Random random(observation.seed, index + 1);
+            for (unsigned i = 0; i < count; ++i) {
+                values[first + i] = {static_cast<float>(block.re[i]), static_cast<float>(block.im[i])};
+                if (observation.noise > 0) {
+                    values[first + i] += random.normal_pair() * static_cast<float>(observation.noise);
+                }
+            }
+            progress.throw_if_cancelled();
+        }
+        progress.report(static_cast<double>(done += last_block - first_block) / static_cast<double>(blocks));
+    });
+}
+
+Visibilities track(const Observation& observation) {
+    const auto stations = static_cast<double>(observation.layout.stations.size());
+    const double most_rows = stations * (stations - 1) / 2 * observation.times;
+    require_room_for_samples(most_rows * observation.channels, 2 * most_rows);
+
+    const std::vector<double> frequencies = channel_frequencies(observation);
+    std::vector<Row> rows = track_baselines(observation, frequencies.back());
+    Visibilities visibilities({{frequencies, rows.size()}});
+    visibilities.add_unit_weight_rows(std::move(rows));
+    visibilities.info = {.phase_centre = observation.phase_centre,
+                         .system = "ICRS",
+                         .telescope = observation.layout.name,
+                         .object = "simulation"};
+    return visibilities;
+}
+
+} // namespace phasor::radio

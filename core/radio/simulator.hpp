@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/base/progress.hpp"
+#include "core/radio/array_layout.hpp"
+#include "core/radio/sky_model.hpp"
+#include "core/radio/visibilities.hpp"
+
+namespace phasor::radio {
+
+/// Angles in radians, the rest in SI.
+struct Observation {
+    ArrayLayout layout;
+    double latitude = 0;
+    SkyPosition phase_centre;
+    double hour_angle = 0; ///< at the middle of the track
+    double duration = 0;
+    int times = 1;
+    double frequency = 0; ///< at the middle of the band
+    double bandwidth = 0; ///< from the first channel to the last
+    int channels = 1;
+    double uv_limit = HUGE_VAL; ///< rows whose u or v reaches so many wavelengths are dropped
+    double noise = 0;           ///< Jy, in each part of each sample
+    std::uint64_t seed = 1;
+};
+
+/// Every baseline at every time when the phase centre is above the horizon, with values yet to be observed.
+Visibilities track(const Observation& observation);
+
+/// Gives a track its values: the sky, with no primary beam, and noise.
+void observe(const Observation& observation, const SkyModel& sky, Visibilities& visibilities, Progress& progress);
+
+} // namespace phasor::radio

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "core/base/buffer.hpp"
+#include "core/radio/coverage.hpp"
+#include "core/radio/samples.hpp"
+
+namespace phasor::radio {
+
+/// The half of the uv plane with v >= 0, in the image's own uv cells.
+struct DensityGrid {
+    Shape shape;
+    double cell;
+    double cells_per_wavelength;
+
+    explicit DensityGrid(const WeightingRule& rule)
+        : shape{rule.size / 2 + 1, rule.size + 2}, cell(rule.cell), cells_per_wavelength(rule.size * rule.cell) {}
+
+    [[nodiscard]] PHASOR_PORTABLE bool covers(double u, double v) const {
+        return greater(std::abs(u), std::abs(v)) * cell < 0.5;
+    }
+    [[nodiscard]] PHASOR_PORTABLE std::size_t index(double u, double v) const {
+        const auto column = static_cast<int>(std::floor((v < 0 ? -u : u) * cells_per_wavelength));
+        return shape.index(static_cast<int>(std::abs(v) * cells_per_wavelength), column + shape.columns / 2);
+    }
+};
+
+struct DensityMoments {
+    double sum = 0;
+    double sum_of_squares = 0;
+
+    PHASOR_PORTABLE void merge(const DensityMoments& other) {
+        sum += other.sum;
+        sum_of_squares += other.sum_of_squares;
+    }
+};
+
+template <class Device>
+Buffer<double, Device> weight_density(const SampleView& samples, const DensityGrid& grid) {
+    auto density = Buffer<double, Device>::zeroed(grid.shape.size());
+    double* cells = density.data();
+    Device::for_each({samples.shape.rows, 1}, [=] PHASOR_PORTABLE(int index, int) {
+        // Neighbouring channels mostly share a cell, and then share one atomic addition.
+        const Row row = samples.rows[index];
+        std::size_t cell = 0;
+        double pending = 0;
+        for (int channel = 0; channel < samples.shape.columns; ++channel) {
+            const double scale = samples.inverse_wavelengths[row.first_frequency + channel];
+            if (grid.covers(row.u * scale, row.v * scale)) {
+                const std::size_t next = grid.index(row.u * scale, row.v * scale);
+                if (next != cell && pending > 0) {
+                    atomic_add(cells[cell], pending);
+                    pending = 0;
+                }
+                cell = next;
+                pending += samples.weights[samples.shape.index(index, channel)];
+            }
+        }
+        if (pending > 0) {
+            atomic_add(cells[cell], pending);
+        }
+    });
+    return density;
+}
+
+template <class Device>
+double briggs_factor(const double* density, Shape shape, double robust) {
+    const auto moments =
+        Device::template reduce<DensityMoments>(shape, [=] PHASOR_PORTABLE(DensityMoments& total, int row, int column) {
+            const double value = density[shape.index(row, column)];
+            total.merge({value, value * value});
+        });
+    return std::pow(5 * std::pow(10, -robust), 2) * moments.sum / moments.sum_of_squares;
+}
+
+/// Writes each sample's imaging weight, W / (constant + factor density), and measures what is left to image.
+template <class Device>
+Coverage weigh_samples(const SampleView& samples, const WeightingRule& rule, const SkySurface& tilt, float* weights) {
+    const DensityGrid grid(rule);
+    Buffer<double, Device> density;
+    double factor = 1;
+    if (rule.scheme != Weighting::natural) {
+        density = weight_density<Device>(samples, grid);
+    }
+    if (rule.scheme == Weighting::briggs) {
+        factor = briggs_factor<Device>(density.data(), grid.shape, rule.robust);
+    }
+    const double constant = rule.scheme == Weighting::uniform ? 0 : 1;
+    const double* cells = density.data();
+    return Device::template reduce<Coverage>(samples.shape, [=] PHASOR_PORTABLE(Coverage& total, int index, int channel) {
+        const Row& row = samples.rows[index];
+        const double scale = samples.inverse_wavelengths[row.first_frequency + channel];
+        float weight = samples.weights[samples.shape.index(index, channel)];
+        if (weight > 0 && !grid.covers(row.u * scale, row.v * scale)) {
+            weight = 0;
+            ++total.too_long;
+        }
+        if (weight > 0) {
+            if (cells != nullptr) {
+                // A cell holds at least the sample itself, even if rounding counted it next door.
+                const double crowd = greater<double>(cells[grid.index(row.u * scale, row.v * scale)], weight);
+                weight = static_cast<float>(weight / (constant + factor * crowd));
+            }
+            const auto extent = [&](double metres) { return static_cast<float>(std::abs(metres) * scale); };
+            total.merge({weight, 1, 0, extent(row.u), extent(row.v), extent(row.w),
+                         extent(row.w - tilt.a * row.u - tilt.b * row.v)});
+        }
+        weights[samples.shape.index(index, channel)] = weight;
+    });
+}
+
+} // namespace phasor::radio

@@ -1,0 +1,23 @@
+// Stands in for the rest of gpu/ in a build without a CUDA compiler.
+
+#include "core/base/error.hpp"
+#include "gpu/display/interop.hpp"
+#include "gpu/radio/imager.hpp"
+#include "gpu/runtime/device.hpp"
+
+namespace phasor::gpu {
+
+const std::optional<std::string>& why_unavailable() {
+    static const std::optional<std::string> obstacle = "Phasor was built without CUDA";
+    return obstacle;
+}
+
+std::unique_ptr<radio::Imager> make_imager() {
+    throw Error(why_unavailable().value_or(""));
+}
+
+std::unique_ptr<TextureBridge> make_texture_bridge() {
+    return nullptr;
+}
+
+} // namespace phasor::gpu

@@ -1,0 +1,81 @@
+#include "gpu/radio/loops.cuh"
+
+namespace phasor::gpu {
+namespace {
+
+using radio::tile_side;
+
+constexpr int tile_cells = tile_side * tile_side;
+/// Outputs per thread, one below the other: each table entry that it loads then serves as many products.
+constexpr int run = 8;
+
+/// A block convolves one tile.
+template <class Real>
+__global__ void __launch_bounds__(tile_cells) convolve_kernel(const __grid_constant__ radio::ConvolveJob<Real> job) {
+    __shared__ Complex<Real> cells[tile_side][tile_side]; // by column, then row
+    __shared__ unsigned occupied_columns;
+    const radio::PlaneTile tile = job.tiles[blockIdx.x];
+    const Shape grid = job.planes.shape;
+    if (threadIdx.x == 0) {
+        occupied_columns = 0;
+    }
+    __syncthreads();
+    {
+        const int row = threadIdx.x / tile_side;
+        const int column = threadIdx.x % tile_side;
+        Complex<Real>& cell = job.planes.plane(tile.plane)[grid.index(tile.corner.row + row, tile.corner.column + column)];
+        cells[column][row] = cell;
+        if (!cell.is_zero()) {
+            atomicOr(&occupied_columns, 1U << column);
+            cell = {};
+        }
+    }
+    __syncthreads();
+
+    const int side = tile_side + tile.support - 1;
+    for (int output = threadIdx.x; output < side * divide_up(side, run) && occupied_columns != 0; output += tile_cells) {
+        const int x = output % side;
+        const int y = output / side * run;
+        Complex<Real> sums[run] = {};
+        for (unsigned columns = occupied_columns; columns != 0; columns &= columns - 1) {
+            const int column = __ffs(columns) - 1;
+            const Complex<Real>* table = job.table_origin(tile) + job.table_offset(y - (tile_side - 1), x - column);
+            Complex<Real> kernel[tile_side + run - 1];
+#pragma unroll
+            for (int i = 0; i < tile_side + run - 1; ++i) {
+                kernel[i] = table[job.table_offset(i, 0)];
+            }
+#pragma unroll
+            for (int row = 0; row < tile_side; ++row) {
+                const Complex<Real> value = cells[column][row];
+#pragma unroll
+                for (int i = 0; i < run; ++i) {
+                    sums[i].add_product(value, kernel[i - row + tile_side - 1]);
+                }
+            }
+        }
+        const int column = job.output_cell(tile.corner.column, tile.support, x, grid.columns);
+        int row = job.output_cell(tile.corner.row, tile.support, y, grid.rows);
+#pragma unroll
+        for (int i = 0; i < run; ++i, row = wrapped(row + 1 - grid.rows, grid.rows)) {
+            if (y + i < side) {
+                add_to_grid(job.grid + grid.index(row, column), sums[i]);
+            }
+        }
+    }
+}
+
+} // namespace
+
+template <class Real>
+void RadioLoops::convolve(const radio::ConvolveJob<Real>& job, const Progress&) {
+    if (job.tile_count > 0) {
+        convolve_kernel<<<job.tile_count, tile_cells>>>(job);
+        check_launch();
+    }
+}
+
+template void RadioLoops::convolve(const radio::ConvolveJob<float>&, const Progress&);
+template void RadioLoops::convolve(const radio::ConvolveJob<double>&, const Progress&);
+
+} // namespace phasor::gpu

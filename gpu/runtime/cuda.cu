@@ -1,0 +1,116 @@
+#include "core/base/error.hpp"
+#include "gpu/runtime/cuda.cuh"
+#include "gpu/runtime/device.hpp"
+
+#include <bit>
+#include <cstdint>
+
+namespace phasor::gpu {
+namespace {
+
+const cudaDeviceProp& properties() {
+    static const cudaDeviceProp first_device = [] {
+        cudaDeviceProp found{};
+        check(cudaGetDeviceProperties(&found, 0));
+        return found;
+    }();
+    return first_device;
+}
+
+cudaMemPool_t memory_pool() {
+    static const cudaMemPool_t pool = [] {
+        cudaMemPool_t found{};
+        check(cudaDeviceGetDefaultMemPool(&found, 0));
+        std::uint64_t keep_all = UINT64_MAX; // between runs, so that buffers cost nothing to make again
+        check(cudaMemPoolSetAttribute(found, cudaMemPoolAttrReleaseThreshold, &keep_all));
+        return found;
+    }();
+    return pool;
+}
+
+__global__ void probe() {}
+
+std::optional<std::string> find_obstacle() {
+    int count = 0;
+    if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess || count == 0) {
+        return status == cudaErrorInsufficientDriver ? "there is no NVIDIA driver, or it is older than this build's CUDA"
+                                                     : cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status);
+    }
+    try { // the card may be one that this build has no code for
+        memory_pool();
+        probe<<<1, 1>>>();
+        check_launch();
+        Cuda::wait();
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+const std::optional<std::string>& why_unavailable() {
+    static const std::optional<std::string> obstacle = find_obstacle();
+    return obstacle;
+}
+
+void check(cudaError_t status) {
+    if (status != cudaSuccess) {
+        cudaGetLastError(); // or the next launch would be blamed for it
+        throw Error(std::string("GPU: ") + cudaGetErrorString(status));
+    }
+}
+
+const DeviceLimits& limits() {
+    static const DeviceLimits found{properties().multiProcessorCount, properties().sharedMemPerBlockOptin};
+    return found;
+}
+
+detail::Launch::Launch(Shape shape, int most_blocks) {
+    // Rows that a warp does not fill waste lanes, so the width is the largest power of two that nearly divides them.
+    int width = static_cast<int>(lesser<unsigned>(std::bit_ceil<unsigned>(shape.columns), block_threads));
+    while (width > 16 && divide_up(shape.columns, width) * width - shape.columns > shape.columns / 8) {
+        width /= 2;
+    }
+    threads = dim3(width, block_threads / width);
+    const int across = lesser(divide_up(shape.columns, width), most_blocks);
+    blocks = dim3(across, clamped(divide_up<int>(shape.rows, threads.y), 1, divide_up(most_blocks, across)));
+}
+
+std::string Cuda::description() {
+    return properties().name;
+}
+
+void* Cuda::allocate(std::size_t bytes) {
+    void* memory = nullptr;
+    check(cudaMallocFromPoolAsync(&memory, greater<std::size_t>(bytes, 1), memory_pool(), cudaStreamPerThread));
+    return memory;
+}
+
+void Cuda::release(void* memory, std::size_t) {
+    cudaFreeAsync(memory, cudaStreamPerThread); // a failure here has been or will be reported by another call
+}
+
+std::size_t Cuda::available_bytes() {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    std::uint64_t pooled = 0;
+    check(cudaMemGetInfo(&free, &total));
+    check(cudaMemPoolGetAttribute(memory_pool(), cudaMemPoolAttrReservedMemCurrent, &pooled));
+    return free + pooled - lesser<std::size_t>(pooled, memory_meter<Cuda>.used());
+}
+
+void Cuda::clear(void* memory, std::size_t bytes) {
+    check(cudaMemsetAsync(memory, 0, bytes, cudaStreamPerThread));
+}
+
+void Cuda::copy(void* to, const void* from, std::size_t bytes) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread));
+    wait();
+}
+
+void Cuda::wait() {
+    check(cudaStreamSynchronize(cudaStreamPerThread));
+}
+
+} // namespace phasor::gpu

@@ -1,0 +1,50 @@
+#include "widgets/banner.hpp"
+
+#include "widgets/theme.hpp"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace phasor {
+
+Banner::Banner() : label_(plain_label()), back_(new QPushButton("Go back")) {
+    label_->setWordWrap(true);
+    label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label_->setMinimumWidth(1); // a long path must not widen the window
+    back_->setToolTip("Return to the input and settings of the image shown");
+    auto* close = new QToolButton;
+    close->setText("×");
+    close->setToolTip("Dismiss");
+    close->setAutoRaise(true);
+
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(10, 4, 4, 4);
+    row->addWidget(label_, 1);
+    row->addWidget(back_);
+    row->addWidget(close);
+    connect(back_, &QPushButton::clicked, this, &Banner::back_wanted);
+    connect(close, &QToolButton::clicked, this, &Banner::hide);
+    hide();
+}
+
+void Banner::show_error(const QString& message, bool can_go_back) {
+    label_->setText(message);
+    back_->setVisible(can_go_back);
+    set_style_property(*this, "role", "error");
+    show();
+}
+
+void Banner::show_notes(const QStringList& notes) {
+    label_->setText(notes.join('\n'));
+    back_->hide();
+    set_style_property(*this, "role", "note");
+    setVisible(!notes.isEmpty());
+}
+
+QString Banner::text() const {
+    return isHidden() ? QString() : label_->text();
+}
+
+} // namespace phasor

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QFrame>
+
+class QLabel;
+class QPushButton;
+
+namespace phasor {
+
+/// A strip for an error or for notes, which interrupts nothing.
+class Banner final : public QFrame {
+    Q_OBJECT
+
+public:
+    Banner();
+
+    /// With `can_go_back`, it offers a return to the last settings that worked.
+    void show_error(const QString& message, bool can_go_back);
+    /// With none, the strip hides.
+    void show_notes(const QStringList& notes);
+    [[nodiscard]] QString text() const;
+
+signals:
+    void back_wanted();
+
+private:
+    QLabel* label_;
+    QPushButton* back_;
+};
+
+} // namespace phasor

@@ -1,0 +1,131 @@
+#include "widgets/figure_painter.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/formats/files.hpp"
+#include "widgets/palette.hpp"
+#include "widgets/sky_axes.hpp"
+
+#include <QBuffer>
+#include <QPainter>
+
+namespace phasor {
+namespace {
+
+void paint_outlines(QPainter& painter, const Figure& figure) {
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.setPen(QColor(110, 220, 255, 130));
+    for (const Region& region : figure.layer.outlines) {
+        // Two sides each, or neighbours would draw their shared edge twice.
+        const QRectF box = figure.to_page(region);
+        const QRectF seen = box.intersected(figure.frame());
+        if (!seen.isEmpty() && region.first.column > 0 && seen.left() == box.left()) {
+            painter.drawLine(seen.topLeft(), seen.bottomLeft());
+        }
+        if (!seen.isEmpty() && region.first.row > 0 && box.bottom() <= seen.bottom() + 0.5) {
+            painter.drawLine(seen.bottomLeft(), seen.bottomRight());
+        }
+    }
+    painter.restore();
+}
+
+/// Round values, about evenly spread along the bar.
+std::vector<double> colour_bar_values(const ColourScale& scale, int count) {
+    std::vector<double> values;
+    for (int i = 0; i < count; ++i) {
+        const double low = scale.value_at(1.0 * i / count);
+        const double high = scale.value_at((i + 1.0) / count);
+        const double decade = std::pow(10, std::ceil(std::log10(high - low)));
+        for (const double step : {decade, decade / 2, decade / 10}) {
+            const double value = std::round((low + high) / 2 / step) * step;
+            if (value >= low && value < high) {
+                values.push_back(value + 0.0);
+                break;
+            }
+        }
+    }
+    return values;
+}
+
+void paint_colour_bar(QPainter& painter, const Figure& figure, const QPalette& palette) {
+    const int line = painter.fontMetrics().height();
+    const QRect frame = figure.frame();
+    const QRect bar(frame.right() + line, frame.top(), line * 3 / 4, frame.height());
+    const ColourScale& scale = figure.scale;
+    const std::vector<double> values = colour_bar_values(scale, greater(bar.height() / (4 * line), 2));
+    auto next = values.begin();
+    int free_below = bar.bottom() + line;
+    int widest = 0;
+    painter.setPen(palette.placeholderText().color());
+    for (int step = 0; step < bar.height(); ++step) {
+        const int y = bar.bottom() - step;
+        const double value = scale.value_at((step + 1.0) / bar.height());
+        painter.fillRect(bar.left(), y, bar.width(), 1, QColor(scale.colour(static_cast<float>(value))));
+        for (; next != values.end() && *next <= value; ++next) {
+            if (y <= free_below) {
+                const QString label = QString::number(*next, 'g', 5).replace('-', u'−');
+                painter.fillRect(bar.right() + 1, y, 4, 1, palette.placeholderText());
+                painter.drawText(QRect(bar.right() + 8, y - line, 5 * line, 2 * line), Qt::AlignVCenter, label);
+                widest = greater(widest, painter.fontMetrics().horizontalAdvance(label));
+                free_below = y - line * 3 / 2;
+            }
+        }
+    }
+    painter.setPen(palette.text().color());
+    draw_upright_text(painter, QPointF(bar.right() + 8 + lesser(widest + line, line * 15 / 4), bar.center().y()),
+                      QString::fromStdString(figure.layer.unit));
+}
+
+} // namespace
+
+void paint_pixels(QPainter& painter, const Figure& figure, const std::vector<float>& cells, double device_pixel_ratio) {
+    const Shape shape = figure.excerpt(device_pixel_ratio).shape;
+    QImage image(shape.columns, shape.rows, QImage::Format_RGB32);
+    auto* colours = reinterpret_cast<QRgb*>(image.bits());
+    parallel_for(shape.rows, [&](std::size_t index) {
+        const auto row = static_cast<int>(index);
+        for (int column = 0; column < shape.columns; ++column) {
+            colours[shape.index(shape.rows - 1 - row, column)] = figure.scale.colour(cells[shape.index(row, column)]);
+        }
+    });
+    painter.save();
+    painter.setClipRect(figure.frame());
+    painter.drawImage(figure.area, image);
+    painter.restore();
+}
+
+void paint_annotations(QPainter& painter, const Figure& figure, const QPalette& palette) {
+    if (figure.frame().isEmpty()) {
+        return;
+    }
+    if (figure.shows_outlines) {
+        paint_outlines(painter, figure);
+    }
+    paint_sky_axes(painter, figure, palette);
+    paint_colour_bar(painter, figure, palette);
+}
+
+void write_png(const std::filesystem::path& path, Figure figure) {
+    constexpr int side = 1024;
+    QFont font;
+    font.setPixelSize(16);
+    const QSize trial(2 * side, 2 * side);
+    figure.lay_out(trial, font);
+    QImage page(trial - figure.area.size() + QSize(side, side), QImage::Format_RGB32);
+    figure.lay_out(page.size(), font);
+    figure.fit();
+
+    const QPalette palette = dark_palette();
+    page.fill(palette.window().color());
+    QPainter painter(&page);
+    painter.setFont(font);
+    paint_pixels(painter, figure, figure.layer.raster->read(figure.excerpt(1)), 1);
+    paint_annotations(painter, figure, palette);
+    painter.end();
+
+    QBuffer buffer;
+    page.save(&buffer, "PNG");
+    write_file(path, {{buffer.data().data(), static_cast<std::size_t>(buffer.size())}});
+}
+
+} // namespace phasor

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/base/texture_bridge.hpp"
+#include "widgets/figure.hpp"
+
+#include <QWidget>
+
+namespace phasor {
+
+class GlCanvas;
+
+/// Shows a layer, to be dragged, zoomed, pointed at and clicked.
+class ImageView final : public QWidget {
+    Q_OBJECT
+
+public:
+    /// Draws with OpenGL where that is allowed and available. `bridge` may be null.
+    ImageView(std::unique_ptr<TextureBridge> bridge, bool allow_opengl);
+    ~ImageView() override;
+
+    /// A view that the user has zoomed stays on its part of the sky.
+    void set_layer(const Layer& layer);
+    void set_limits(Range limits);
+    void set_look(const QString& colour_map, Stretch stretch);
+    void set_overlays(bool grid, bool outlines);
+    void set_marker(Pixel pixel);
+    void fit();
+    void zoom_by(double factor);
+
+    [[nodiscard]] const Figure& figure() const { return figure_; }
+    /// Null without OpenGL.
+    [[nodiscard]] GlCanvas* canvas() const { return canvas_; }
+    /// How pixels reach the screen, in words.
+    [[nodiscard]] QString display_path() const;
+
+signals:
+    /// The pixel, its position and its value; empty when the pointer leaves the image.
+    void pointed(const QString& read_out);
+    void clicked(Pixel pixel);
+    void display_path_changed();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+
+private:
+    void zoom_about(QPointF point, double factor);
+    void view_moved();
+    void redraw();
+    void paint_overlay();
+    void report_pointer();
+
+    Figure figure_;
+    GlCanvas* canvas_ = nullptr;
+    QWidget* overlay_ = nullptr;
+    bool fitted_ = true;
+    std::optional<Pixel> marker_;
+    std::optional<QPointF> pointer_;
+    std::optional<QPointF> pressed_at_;
+    bool dragging_ = false;
+
+    // For painting without OpenGL.
+    std::vector<float> cells_;
+    Excerpt cells_excerpt_;
+};
+
+} // namespace phasor

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/base/settings.hpp"
+
+#include <QWidget>
+
+namespace phasor {
+
+class ParameterEditor;
+
+/// Controls for an engine's parameters, made from their descriptions. It edits a recipe, which is always valid.
+class ParameterForm final : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `parameters` must outlive the form.
+    explicit ParameterForm(std::span<const Parameter> parameters);
+
+    [[nodiscard]] const Recipe& recipe() const { return recipe_; }
+    /// Throws UsageError, and keeps the recipe it had, if this one is not valid.
+    void set_recipe(const Recipe& recipe);
+    /// Shows what a run made of the automatic values.
+    void show_in_use(const Values& values);
+
+signals:
+    void edited();
+    void rejected(const QString& why);
+
+private:
+    struct Row {
+        const Parameter* parameter;
+        QWidget* heading; ///< of its group
+        QWidget* label;
+        ParameterEditor* editor;
+    };
+
+    void refresh();
+
+    std::span<const Parameter> parameters_;
+    std::vector<Row> rows_;
+    Recipe recipe_;
+    Values in_use_;
+};
+
+} // namespace phasor

@@ -1,0 +1,48 @@
+#include "widgets/plot.hpp"
+
+#include "widgets/theme.hpp"
+
+#include <qcustomplot.h>
+
+namespace phasor {
+
+Plot::Plot(const QString& title) : heading_(plain_label(title, "heading")), plot_(new QCustomPlot) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(10, 8, 4, 2);
+    layout->setSpacing(0);
+    layout->addWidget(heading_);
+    layout->addWidget(plot_, 1);
+    heading_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
+    const QPalette colours = QApplication::palette();
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.9);
+    plot_->setFont(small);
+    plot_->setBackground(colours.window());
+    plot_->setMinimumSize(160, 90);
+    plot_->setLocale(QLocale::c());
+    plot_->axisRect()->setMinimumMargins({4, 8, 10, 4});
+    for (QCPAxis* axis : {plot_->xAxis, plot_->yAxis}) {
+        axis->setBasePen(colours.mid().color());
+        axis->setTickPen(colours.mid().color());
+        axis->setSubTicks(false);
+        axis->setTickLabelColor(colours.placeholderText().color());
+        axis->setLabelColor(colours.placeholderText().color());
+        axis->setTickLabelFont(small);
+        axis->setLabelFont(small);
+        axis->setLabelPadding(1);
+        axis->ticker()->setTickCount(4);
+        axis->grid()->setPen(colours.button().color());
+        axis->grid()->setZeroLinePen(colours.mid().color());
+    }
+}
+
+void Plot::set_title(const QString& title) {
+    heading_->setText(title);
+}
+
+void Plot::redraw() {
+    plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+} // namespace phasor

@@ -1,0 +1,132 @@
+#include "widgets/result_plots.hpp"
+
+#include "widgets/figure.hpp"
+#include "widgets/theme.hpp"
+
+#include <qcustomplot.h>
+
+namespace phasor {
+
+CutPlot::CutPlot() : Plot("Cuts") {
+    for (const auto& [colour, name] : {std::pair{first_accent, "along x"}, {second_accent, "along y"}}) {
+        QCPGraph* graph = plot().addGraph();
+        graph->setPen(QColor(colour));
+        graph->setName(name);
+    }
+    QCPLegend& legend = *plot().legend;
+    legend.setVisible(true);
+    legend.setBrush(Qt::NoBrush);
+    legend.setBorderPen(Qt::NoPen);
+    legend.setFont(plot().font());
+    legend.setTextColor(plot().xAxis->labelColor());
+    legend.setIconSize(12, 6);
+    legend.setRowSpacing(0);
+    plot().axisRect()->insetLayout()->setMargins({});
+    plot().setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+    plot().axisRect()->setRangeDrag(Qt::Horizontal);
+    plot().axisRect()->setRangeZoom(Qt::Horizontal);
+    plot().setToolTip("Click the image to move the cuts. Scroll to zoom, and drag to pan.");
+}
+
+void CutPlot::show_cuts(const Layer& layer, Pixel pixel) {
+    constexpr int pixels_shown = 60; // to each side, at first
+    const Shape shape = layer.raster->shape();
+    // The axis takes the unit in which its reach would be written.
+    const double reach = pixels_shown * layer.frame.cell;
+    const QString unit = QString::fromStdString(format_quantity(reach, Dimension::angle)).section(' ', 1);
+    const double scale = layer.frame.cell / parse_quantity("1" + unit.toStdString(), Dimension::angle);
+
+    const auto fill = [&](int graph, const Excerpt& line, int middle) {
+        const std::vector<float> values = read_or_blank(*layer.raster, line);
+        QVector<QCPGraphData> points;
+        for (int i = 0; i < std::ssize(values); ++i) {
+            points.push_back({(i - middle) * scale, values[i]});
+        }
+        plot().graph(graph)->data()->set(points, true);
+    };
+    fill(0, {.shape = {1, shape.columns}, .first_row = 1.0 * pixel.row}, pixel.column);
+    fill(1, {.shape = {shape.rows, 1}, .first_column = 1.0 * pixel.column}, pixel.row);
+
+    if (std::exchange(reach_, reach) != reach) {
+        plot().xAxis->setRange(-pixels_shown * scale, pixels_shown * scale);
+    }
+    plot().xAxis->setLabel("offset (" + unit + ")");
+    plot().yAxis->setLabel(QString::fromStdString(layer.unit));
+    plot().yAxis->rescale();
+    plot().yAxis->scaleRange(1.1);
+    set_title(QString("Cuts through x %1, y %2").arg(pixel.column).arg(pixel.row));
+    redraw();
+}
+
+ScatterPlot::ScatterPlot() : Plot({}) {
+    QCPGraph* graph = plot().addGraph();
+    QColor colour(first_accent);
+    colour.setAlpha(170);
+    graph->setLineStyle(QCPGraph::lsNone);
+    graph->setScatterStyle({QCPScatterStyle::ssDot, colour, 1});
+    graph->setAdaptiveSampling(false);
+    graph->setAntialiasedScatters(false);
+    connect(&plot(), &QCustomPlot::afterLayout, this, [this] { // equal scales, whatever the widget's shape
+        const QSizeF size = plot().axisRect()->size().expandedTo({1, 1});
+        const QSizeF reach = size * extent_ / std::min(size.width(), size.height());
+        plot().xAxis->setRange(-reach.width(), reach.width());
+        plot().yAxis->setRange(-reach.height(), reach.height());
+    });
+}
+
+void ScatterPlot::show_points(const std::shared_ptr<const Scatter>& scatter) {
+    if (std::exchange(shown_, scatter) == scatter) {
+        return;
+    }
+    extent_ = 1e-9;
+    for (std::size_t i = 0; i < scatter->x.size(); ++i) {
+        extent_ = std::max({extent_, 1.05 * std::abs(scatter->x[i]), 1.05 * std::abs(scatter->y[i])});
+    }
+    plot().graph()->setData({scatter->x.begin(), scatter->x.end()}, {scatter->y.begin(), scatter->y.end()});
+    plot().xAxis->setLabel(QString::fromStdString(scatter->x_label));
+    plot().yAxis->setLabel(QString::fromStdString(scatter->y_label));
+    set_title(QString::fromStdString(scatter->title));
+    plot().replot(); // the ticks are laid out before the ranges follow the new extent
+    redraw();
+}
+
+StagePlot::StagePlot() : Plot("Time by stage") {
+    auto* bars = new QCPBars(plot().yAxis, plot().xAxis);
+    bars->setPen(Qt::NoPen);
+    bars->setBrush(QColor(first_accent));
+    bars->setWidth(0.6);
+    plot().xAxis->setVisible(false);
+    for (QCPAxis* names : {plot().yAxis, plot().yAxis2}) {
+        names->setVisible(true);
+        names->setRangeReversed(true);
+        names->setBasePen(Qt::NoPen);
+        names->setTickPen(Qt::NoPen);
+        names->setTickLabelFont(plot().font());
+        names->grid()->setVisible(false);
+    }
+    plot().yAxis2->setTickLabelColor(QApplication::palette().text().color());
+}
+
+void StagePlot::show_stages(const std::vector<StageTime>& stages) {
+    const auto names = QSharedPointer<QCPAxisTickerText>::create();
+    const auto times = QSharedPointer<QCPAxisTickerText>::create();
+    auto& bars = *static_cast<QCPBars*>(plot().plottable(0));
+    bars.data()->clear();
+    double place = 0;
+    double longest = 0;
+    for (const StageTime& stage : stages) {
+        names->addTick(place, QString::fromStdString(stage.name));
+        times->addTick(place, QString::fromStdString(format_milliseconds(stage.milliseconds)));
+        bars.addData(place++, stage.milliseconds);
+        longest = std::max(longest, stage.milliseconds);
+    }
+    plot().yAxis->setTicker(names);
+    plot().yAxis2->setTicker(times);
+    for (QCPAxis* axis : {plot().yAxis, plot().yAxis2}) {
+        axis->setRange(-0.5, std::max(place, 6.0) - 0.5);
+    }
+    plot().xAxis->setRange(0, longest);
+    redraw();
+}
+
+} // namespace phasor

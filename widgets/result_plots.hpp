@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/base/result.hpp"
+#include "widgets/plot.hpp"
+
+namespace phasor {
+
+/// The row and the column through one pixel.
+class CutPlot final : public Plot {
+public:
+    CutPlot();
+    void show_cuts(const Layer& layer, Pixel pixel);
+
+private:
+    double reach_ = 0; ///< of the offset axis, when it was last reset
+};
+
+class ScatterPlot final : public Plot {
+public:
+    ScatterPlot();
+    void show_points(const std::shared_ptr<const Scatter>& scatter);
+
+private:
+    std::shared_ptr<const Scatter> shown_;
+    double extent_ = 1;
+};
+
+class StagePlot final : public Plot {
+public:
+    StagePlot();
+    void show_stages(const std::vector<StageTime>& stages);
+};
+
+} // namespace phasor

@@ -1,0 +1,140 @@
+#include "widgets/sky_axes.hpp"
+
+#include "core/base/graticule.hpp"
+
+#include <QPainter>
+#include <QPalette>
+
+#include <algorithm>
+
+namespace phasor {
+namespace {
+
+std::vector<QPolygonF> on_page(const Figure& figure, const GridLine& line) {
+    std::vector<QPolygonF> pieces;
+    for (const auto& piece : line.pieces) {
+        QPolygonF& polygon = pieces.emplace_back();
+        for (const ImagePoint point : piece) {
+            polygon.push_back(figure.to_page(point));
+        }
+    }
+    return pieces;
+}
+
+std::optional<QPointF> crossing(const std::vector<QPolygonF>& pieces, const QLineF& edge) {
+    for (const QPolygonF& piece : pieces) {
+        for (qsizetype i = 1; i < piece.size(); ++i) {
+            if (QPointF point; edge.intersects({piece[i - 1], piece[i]}, &point) == QLineF::BoundedIntersection) {
+                return point;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+/// Draws labels, leaving out any that would touch an earlier one.
+class Labeller {
+public:
+    Labeller(QPainter& painter, const QRectF& frame) : painter_(painter), frame_(frame), line_(painter.fontMetrics().height()) {}
+
+    void below(QPointF tick, const QString& text) {
+        if (const QRectF box = centred(tick + QPointF(0, 0.85 * line_), size_of(text)); claim(box)) {
+            painter_.drawLine(tick, tick + QPointF(0, 4));
+            painter_.drawText(box, Qt::AlignCenter, text);
+        }
+    }
+
+    void beside(QPointF tick, const QString& text) {
+        const QRectF box = centred(tick - QPointF(0.85 * line_, 0), size_of(text).transposed());
+        if (box.top() >= frame_.top() - line_ && claim(box)) {
+            painter_.drawLine(tick, tick - QPointF(4, 0));
+            draw_upright_text(painter_, box.center(), text);
+        }
+    }
+
+    /// For a line that ends at the horizon before it reaches an edge.
+    void along(const std::vector<QPolygonF>& pieces, bool at_middle, const QString& text) {
+        const QPolygonF& piece = *std::ranges::max_element(pieces, {}, &QPolygonF::size);
+        if (piece.size() > 4) {
+            const QRectF box = centred(piece[at_middle ? piece.size() / 2 : piece.size() * 3 / 4], size_of(text));
+            if (frame_.contains(box) && claim(box)) {
+                painter_.fillRect(box.adjusted(line_ / 3, 0, -line_ / 3, 0), QColor(0, 0, 0, 150));
+                painter_.drawText(box, Qt::AlignCenter, text);
+            }
+        }
+    }
+
+private:
+    static QRectF centred(QPointF centre, QSizeF size) { return {centre - QPointF(size.width(), size.height()) / 2, size}; }
+    [[nodiscard]] QSizeF size_of(const QString& text) const { return {painter_.fontMetrics().horizontalAdvance(text) + line_, line_}; }
+
+    bool claim(const QRectF& box) {
+        if (std::ranges::any_of(taken_, [&](const QRectF& other) { return other.intersects(box); })) {
+            return false;
+        }
+        taken_.push_back(box);
+        return true;
+    }
+
+    QPainter& painter_;
+    QRectF frame_;
+    double line_;
+    std::vector<QRectF> taken_;
+};
+
+} // namespace
+
+void draw_upright_text(QPainter& painter, QPointF centre, const QString& text) {
+    painter.save();
+    painter.translate(centre);
+    painter.rotate(-90);
+    painter.drawText(QRectF(-1000, -100, 2000, 200), Qt::AlignCenter, text);
+    painter.restore();
+}
+
+void paint_sky_axes(QPainter& painter, const Figure& figure, const QPalette& palette) {
+    const QRectF frame = figure.frame();
+    const double line_height = painter.fontMetrics().height();
+    const SkyFrame& sky = figure.layer.frame;
+    const ImagePoint low = figure.to_image(frame.bottomLeft());
+    const ImagePoint high = figure.to_image(frame.topRight());
+    // Where the edges lie beyond the horizon, they can carry no ticks, and only a grid tells the position.
+    const bool sees_horizon = !sky.to_sky(low);
+    const int count = clamped(static_cast<int>(std::max(frame.width(), frame.height()) / (5 * line_height)), 3, 9);
+
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    Labeller labels(painter, frame);
+    for (const GridLine& line : graticule(sky, low, high, count)) {
+        const std::vector<QPolygonF> pieces = on_page(figure, line);
+        if (figure.shows_grid || sees_horizon) {
+            painter.setClipRect(frame);
+            painter.setPen(QColor(255, 255, 255, 60));
+            for (const QPolygonF& piece : pieces) {
+                painter.drawPolyline(piece);
+            }
+            painter.setClipping(false);
+        }
+        const QString text = QString::fromStdString(line.label);
+        const auto tick = crossing(pieces, {frame.bottomLeft(), line.is_right_ascension ? frame.bottomRight() : frame.topLeft()});
+        painter.setPen(tick ? palette.placeholderText().color() : QColor(Qt::white));
+        if (tick && line.is_right_ascension) {
+            labels.below(*tick, text);
+        } else if (tick) {
+            labels.beside(*tick, text);
+        } else if (sees_horizon) {
+            labels.along(pieces, !line.is_right_ascension, text);
+        }
+    }
+    painter.setPen(palette.mid().color());
+    painter.drawRect(frame.adjusted(-0.5, -0.5, 0.5, 0.5));
+
+    const QString system = sky.system == "FK5" ? "J2000" : sky.system == "FK4" ? "B1950" : QString::fromStdString(sky.system);
+    painter.setPen(palette.text().color());
+    painter.drawText(QRectF(frame.left(), frame.bottom() + 1.6 * line_height, frame.width(), line_height),
+                     Qt::AlignCenter | Qt::TextDontClip, system.isEmpty() ? "Right ascension" : "Right ascension (" + system + ")");
+    draw_upright_text(painter, {frame.left() - 2.1 * line_height, frame.center().y()}, "Declination");
+    painter.restore();
+}
+
+} // namespace phasor
