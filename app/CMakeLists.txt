@@ -5,7 +5,7 @@ add_library(phasor_app STATIC engines.cpp outputs.cpp recipes.cpp repeated_run.c
 target_include_directories(phasor_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(phasor_app PUBLIC phasor_core phasor_gpu phasor_figures)
 
-add_executable(phasor-cli cli/arguments.cpp cli/main.cpp cli/summary.cpp)
+add_executable(phasor-cli cli/arguments.cpp cli/main.cpp cli/reference.cpp cli/summary.cpp)
 target_link_libraries(phasor-cli PRIVATE phasor_app PkgConfig::CLI11)
 
 add_library(phasor_window STATIC

@@ -24,7 +24,8 @@ bool uses_gpu(Backend backend) {
 }
 
 std::unique_ptr<Engine> make_radio_engine() {
-    return radio::make_engine([](Backend backend) { return uses_gpu(backend) ? gpu::make_imager() : radio::make_cpu_imager(); });
+    return radio::make_engine(
+        [](Backend backend) { return uses_gpu(backend) ? gpu::make_imager() : radio::make_cpu_imager(); });
 }
 
 } // namespace

@@ -10,11 +10,14 @@
 namespace phasor {
 
 OutputFormat output_format(const std::filesystem::path& path) {
-    const std::map<std::string, OutputFormat> formats{
-        {".fits", OutputFormat::fits}, {".fit", OutputFormat::fits}, {".npy", OutputFormat::npy}, {".png", OutputFormat::png}};
+    const std::map<std::string, OutputFormat> formats{{".fits", OutputFormat::fits},
+                                                      {".fit", OutputFormat::fits},
+                                                      {".npy", OutputFormat::npy},
+                                                      {".png", OutputFormat::png}};
     const auto format = formats.find(extension_of(path));
     if (format == formats.end()) {
-        throw UsageError(fmt::format("cannot tell the format of {}; end its name in .fits, .npy or .png", path.string()));
+        throw UsageError(
+            fmt::format("cannot tell the format of {}; end its name in .fits, .npy or .png", path.string()));
     }
     return format->second;
 }

@@ -41,7 +41,8 @@ Recipe read_recipe(const std::filesystem::path& path) {
         const std::vector<Parameter>& parameters = find_engine(recipe.engine).description.parameters;
         const auto locate = [&](std::string& file) { file = (path.parent_path() / file).string(); };
         for (const Parameter& parameter : parameters) {
-            if (const auto given = recipe.parameters.find(parameter.name); given != recipe.parameters.end() && parameter.names_file(given->second)) {
+            if (const auto given = recipe.parameters.find(parameter.name);
+                given != recipe.parameters.end() && parameter.names_file(given->second)) {
                 locate(given->second);
             }
         }

@@ -1,0 +1,56 @@
+find_package(GTest REQUIRED)
+find_package(benchmark REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_program(XVFB_RUN xvfb-run REQUIRED)
+include(GoogleTest)
+
+add_library(test_support STATIC
+    support/backends.cpp
+    support/checks.cpp
+    support/files.cpp
+    support/measurement_set_builder.cpp
+    support/radio_oracle.cpp
+    support/uvfits_builder.cpp
+)
+set_source_files_properties(support/measurement_set_builder.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
+target_compile_definitions(test_support PRIVATE PHASOR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC phasor_app GTest::gmock PkgConfig::CFITSIO)
+
+add_executable(phasor-tests
+    app/cli_test.cpp
+    base/parameter_test.cpp
+    base/raster_test.cpp
+    base/sky_frame_test.cpp
+    base/worker_test.cpp
+    formats/measurement_set_test.cpp
+    formats/text_files_test.cpp
+    formats/uvfits_test.cpp
+    radio/engine_test.cpp
+    radio/imaging_test.cpp
+    radio/kernel_test.cpp
+    radio/real_data_test.cpp
+    radio/simulator_test.cpp
+)
+target_link_libraries(phasor-tests PRIVATE test_support GTest::gtest_main nlohmann_json::nlohmann_json)
+add_dependencies(phasor-tests phasor-cli)
+gtest_discover_tests(phasor-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+# The CPU's loops again, as machines with narrower registers run them.
+foreach(bits 256 128)
+    add_test(NAME Imaging.With${bits}BitVectors COMMAND phasor-tests --gtest_filter=On/Imaging.*/cpu)
+    set_tests_properties(Imaging.With${bits}BitVectors PROPERTIES ENVIRONMENT PHASOR_VECTOR_BITS=${bits})
+endforeach()
+
+add_library(window_driver STATIC window/window_driver.cpp)
+target_link_libraries(window_driver PUBLIC phasor_window Qt6::Test)
+
+add_executable(phasor-window-tests window/display_test.cpp window/main.cpp window/main_window_test.cpp)
+target_link_libraries(phasor-window-tests PRIVATE window_driver test_support Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:phasor-window-tests>)
+set_tests_properties(Window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
+
+add_executable(phasor-benchmark benchmarks/radio_benchmark.cpp)
+target_link_libraries(phasor-benchmark PRIVATE test_support benchmark::benchmark)
+
+add_executable(phasor-window-benchmark benchmarks/window_benchmark.cpp)
+target_link_libraries(phasor-window-benchmark PRIVATE window_driver)

@@ -41,7 +41,9 @@ QRgb colour_along(const QStringList& map, double share) {
     const qsizetype before = std::min(static_cast<qsizetype>(place), map.size() - 3);
     const QRgb from = map[before + 1].toUInt(nullptr, 16);
     const QRgb to = map[before + 2].toUInt(nullptr, 16);
-    const auto mix = [&](int (*part)(QRgb)) { return qRound(std::lerp(part(from), part(to), place - static_cast<double>(before))); };
+    const auto mix = [&](int (*part)(QRgb)) {
+        return qRound(std::lerp(part(from), part(to), place - static_cast<double>(before)));
+    };
     return qRgb(mix(qRed), mix(qGreen), mix(qBlue));
 }
 
@@ -86,7 +88,8 @@ QRgb ColourScale::colour(float value) const {
         return blank;
     }
     const float place = (value - static_cast<float>(limits.low)) * entries_per_unit();
-    return reinterpret_cast<const QRgb*>(table_.constBits())[place > 0 ? static_cast<int>(lesser(place, table_size - 1.0F)) : 0];
+    return reinterpret_cast<const QRgb*>(
+        table_.constBits())[place > 0 ? static_cast<int>(lesser(place, table_size - 1.0F)) : 0];
 }
 
 double ColourScale::value_at(double share) const {

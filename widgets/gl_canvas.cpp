@@ -101,7 +101,8 @@ void GlCanvas::update_colours() {
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_2D, colours_);
     if (std::exchange(colours_key_, table.cacheKey()) != table.cacheKey()) {
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, table.width(), table.height(), 0, GL_BGRA, GL_UNSIGNED_BYTE, table.constBits());
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, table.width(), table.height(), 0, GL_BGRA, GL_UNSIGNED_BYTE,
+                     table.constBits());
     }
 }
 
@@ -121,7 +122,8 @@ void GlCanvas::paintGL() {
     program_->setUniformValue("colours", 1);
     program_->setUniformValue("low", static_cast<float>(figure_.scale.limits.low));
     program_->setUniformValue("scale", figure_.scale.entries_per_unit());
-    program_->setUniformValue("image_box", QVector4D(QVector2D(box.topLeft()), static_cast<float>(box.right() + 1), static_cast<float>(box.bottom() + 1)) *
+    program_->setUniformValue("image_box", QVector4D(QVector2D(box.topLeft()), static_cast<float>(box.right() + 1),
+                                                     static_cast<float>(box.bottom() + 1)) *
                                                static_cast<float>(devicePixelRatioF()));
     program_->setUniformValue("blank", QColor(ColourScale::blank));
     program_->setUniformValue("background", background);

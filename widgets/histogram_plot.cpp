@@ -55,7 +55,8 @@ void HistogramPlot::frame_limits() {
     QVector<QCPGraphData> counts;
     double highest = 1;
     for (int bin = 0; bin < bins; ++bin) {
-        counts.push_back({range.lower + range.size() * (bin + 0.5) / bins, std::log1p(count_below(bin + 1) - count_below(bin))});
+        counts.push_back(
+            {range.lower + range.size() * (bin + 0.5) / bins, std::log1p(count_below(bin + 1) - count_below(bin))});
         highest = std::max(highest, counts.back().value);
     }
     plot().graph()->data()->set(counts, true);

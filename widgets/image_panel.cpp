@@ -26,7 +26,8 @@ QComboBox* make_box(const char* name, const QStringList& items, const QString& t
 
 ImagePanel::ImagePanel(ImageView* view, HistogramPlot* histogram, CutPlot* cuts)
     : view_(view), histogram_(histogram), cuts_(cuts), tabs_(new QTabBar),
-      clip_(make_box("clip", {}, "The share of pixels between the colour scale's limits")), outlines_(new QAction("Facet outlines", this)) {
+      clip_(make_box("clip", {}, "The share of pixels between the colour scale's limits")),
+      outlines_(new QAction("Facet outlines", this)) {
     add_view_actions();
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
@@ -86,9 +87,8 @@ QWidget* ImagePanel::make_controls() {
     QComboBox* colours = make_box("colour-map", colour_map_names(), "Colour map");
     stretch->setCurrentIndex(static_cast<int>(view_->figure().scale.stretch()));
     for (QComboBox* box : {stretch, colours}) {
-        connect(box, &QComboBox::currentIndexChanged, this, [=, this] {
-            view_->set_look(colours->currentText(), static_cast<Stretch>(stretch->currentIndex()));
-        });
+        connect(box, &QComboBox::currentIndexChanged, this,
+                [=, this] { view_->set_look(colours->currentText(), static_cast<Stretch>(stretch->currentIndex())); });
     }
 
     auto* menu = new QToolButton;

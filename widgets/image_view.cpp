@@ -22,8 +22,8 @@ QString read_out(const Layer& layer, Pixel pixel) {
     const float value = read_or_blank(*layer.raster, {{1, 1}, 1.0 * pixel.row, 1.0 * pixel.column}).front();
     return QString("%1      %2  %3      %4 %5")
         .arg(place, QString::fromStdString(format_right_ascension(position->right_ascension, resolution)),
-             QString::fromStdString(format_declination(position->declination, resolution)), QString::number(value, 'g', 6),
-             QString::fromStdString(layer.unit));
+             QString::fromStdString(format_declination(position->declination, resolution)),
+             QString::number(value, 'g', 6), QString::fromStdString(layer.unit));
 }
 
 } // namespace

@@ -83,7 +83,8 @@ protected:
     [[nodiscard]] QString brief(const Value& value) const {
         const auto* number = std::get_if<double>(&value);
         const bool is_quantity = number != nullptr && parameter_.kind == Parameter::Kind::quantity;
-        return QString::fromStdString(is_quantity ? format_quantity(*number, parameter_.dimension) : parameter_.format(value));
+        return QString::fromStdString(is_quantity ? format_quantity(*number, parameter_.dimension)
+                                                  : parameter_.format(value));
     }
 
     void show_text(const QString& text) {
@@ -98,7 +99,8 @@ protected:
 
 private:
     void accept_typed() {
-        const QString text = field_->text().trimmed().isEmpty() ? QString::fromStdString(parameter_.initial) : field_->text();
+        const QString text =
+            field_->text().trimmed().isEmpty() ? QString::fromStdString(parameter_.initial) : field_->text();
         field_->setModified(false);
         try {
             std::ignore = parameter_.parse(text.toStdString());
@@ -135,7 +137,8 @@ public:
         layout()->addWidget(automatic_);
         automatic_->setVisible(parameter.may_be_automatic());
         connect(automatic_, &QToolButton::clicked, this, [this](bool on) {
-            emit edited(on ? "auto" : QString::fromStdString(parameter_.format(number_.value_or(parameter_.slider.low))));
+            emit edited(on ? "auto"
+                           : QString::fromStdString(parameter_.format(number_.value_or(parameter_.slider.low))));
         });
     }
 

@@ -27,13 +27,15 @@ ParameterForm::ParameterForm(std::span<const Parameter> parameters) : parameters
     grid->setColumnStretch(1, 1);
     QLabel* heading = nullptr;
     for (const Parameter& parameter : parameters) {
-        if (const QString group = QString::fromStdString(parameter.group); heading == nullptr || heading->text() != group) {
+        if (const QString group = QString::fromStdString(parameter.group);
+            heading == nullptr || heading->text() != group) {
             heading = plain_label(group, "heading");
             heading->setContentsMargins(0, 10, 0, 2);
             grid->addWidget(heading, grid->rowCount(), 0, 1, 2);
         }
-        const Row& row = rows_.emplace_back(Row{&parameter, heading, plain_label(QString::fromStdString(parameter.label)),
-                                                ParameterEditor::make(parameter)});
+        const Row& row =
+            rows_.emplace_back(Row{&parameter, heading, plain_label(QString::fromStdString(parameter.label)),
+                                   ParameterEditor::make(parameter)});
         row.label->setToolTip(tool_tip(parameter));
         row.editor->setToolTip(tool_tip(parameter));
         const int line = grid->rowCount();
@@ -75,7 +77,8 @@ void ParameterForm::refresh() {
             widget->setEnabled(applies);
         }
         std::optional<Value> in_use;
-        if (const auto found = in_use_.find(parameter->name); found != in_use_.end() && found->second != Value(std::string(automatic))) {
+        if (const auto found = in_use_.find(parameter->name);
+            found != in_use_.end() && found->second != Value(std::string(automatic))) {
             in_use = found->second;
         }
         const bool overruled = !applies && parameter->may_be_automatic();

@@ -8,6 +8,7 @@
 namespace phasor {
 
 CutPlot::CutPlot() : Plot("Cuts") {
+    setObjectName("cuts");
     for (const auto& [colour, name] : {std::pair{first_accent, "along x"}, {second_accent, "along y"}}) {
         QCPGraph* graph = plot().addGraph();
         graph->setPen(QColor(colour));

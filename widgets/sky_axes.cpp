@@ -35,7 +35,8 @@ std::optional<QPointF> crossing(const std::vector<QPolygonF>& pieces, const QLin
 /// Draws labels, leaving out any that would touch an earlier one.
 class Labeller {
 public:
-    Labeller(QPainter& painter, const QRectF& frame) : painter_(painter), frame_(frame), line_(painter.fontMetrics().height()) {}
+    Labeller(QPainter& painter, const QRectF& frame)
+        : painter_(painter), frame_(frame), line_(painter.fontMetrics().height()) {}
 
     void below(QPointF tick, const QString& text) {
         if (const QRectF box = centred(tick + QPointF(0, 0.85 * line_), size_of(text)); claim(box)) {
@@ -65,8 +66,12 @@ public:
     }
 
 private:
-    static QRectF centred(QPointF centre, QSizeF size) { return {centre - QPointF(size.width(), size.height()) / 2, size}; }
-    [[nodiscard]] QSizeF size_of(const QString& text) const { return {painter_.fontMetrics().horizontalAdvance(text) + line_, line_}; }
+    static QRectF centred(QPointF centre, QSizeF size) {
+        return {centre - QPointF(size.width(), size.height()) / 2, size};
+    }
+    [[nodiscard]] QSizeF size_of(const QString& text) const {
+        return {painter_.fontMetrics().horizontalAdvance(text) + line_, line_};
+    }
 
     bool claim(const QRectF& box) {
         if (std::ranges::any_of(taken_, [&](const QRectF& other) { return other.intersects(box); })) {
@@ -116,7 +121,8 @@ void paint_sky_axes(QPainter& painter, const Figure& figure, const QPalette& pal
             painter.setClipping(false);
         }
         const QString text = QString::fromStdString(line.label);
-        const auto tick = crossing(pieces, {frame.bottomLeft(), line.is_right_ascension ? frame.bottomRight() : frame.topLeft()});
+        const auto tick =
+            crossing(pieces, {frame.bottomLeft(), line.is_right_ascension ? frame.bottomRight() : frame.topLeft()});
         painter.setPen(tick ? palette.placeholderText().color() : QColor(Qt::white));
         if (tick && line.is_right_ascension) {
             labels.below(*tick, text);
@@ -129,10 +135,13 @@ void paint_sky_axes(QPainter& painter, const Figure& figure, const QPalette& pal
     painter.setPen(palette.mid().color());
     painter.drawRect(frame.adjusted(-0.5, -0.5, 0.5, 0.5));
 
-    const QString system = sky.system == "FK5" ? "J2000" : sky.system == "FK4" ? "B1950" : QString::fromStdString(sky.system);
+    const QString system = sky.system == "FK5"   ? "J2000"
+                           : sky.system == "FK4" ? "B1950"
+                                                 : QString::fromStdString(sky.system);
     painter.setPen(palette.text().color());
     painter.drawText(QRectF(frame.left(), frame.bottom() + 1.6 * line_height, frame.width(), line_height),
-                     Qt::AlignCenter | Qt::TextDontClip, system.isEmpty() ? "Right ascension" : "Right ascension (" + system + ")");
+                     Qt::AlignCenter | Qt::TextDontClip,
+                     system.isEmpty() ? "Right ascension" : "Right ascension (" + system + ")");
     draw_upright_text(painter, {frame.left() - 2.1 * line_height, frame.center().y()}, "Declination");
     painter.restore();
 }

@@ -10,7 +10,8 @@ SliderScale::SliderScale(const Parameter& parameter, double anchor)
     : parameter_(&parameter), range_(parameter.slider),
       logarithmic_(parameter.kind != square && range_.low > 0 && range_.high >= 50 * range_.low) {
     if (parameter.relative_slider) {
-        range_ = {greater(range_.low * anchor, parameter.allowed.low), lesser(range_.high * anchor, parameter.allowed.high)};
+        range_ = {greater(range_.low * anchor, parameter.allowed.low),
+                  lesser(range_.high * anchor, parameter.allowed.high)};
     }
     if (parameter.kind != quantity && !logarithmic_) {
         steps_ = static_cast<int>(std::lround(straightened(range_.high) - straightened(range_.low)));
@@ -26,7 +27,8 @@ double SliderScale::straightened(double value) const {
 
 int SliderScale::position(double value) const {
     const double low = straightened(range_.low);
-    const double share = (straightened(clamped(value, range_.low, range_.high)) - low) / (straightened(range_.high) - low);
+    const double share =
+        (straightened(clamped(value, range_.low, range_.high)) - low) / (straightened(range_.high) - low);
     return static_cast<int>(std::lround(share * steps_));
 }
 

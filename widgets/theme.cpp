@@ -13,7 +13,8 @@ void apply_theme(QApplication& application) {
     QFile style(":/style.qss");
     style.open(QFile::ReadOnly);
     // Style sheets have no name for this role before Qt 6.5.
-    application.setStyleSheet(QString(style.readAll()).replace("palette(placeholder-text)", dark_palette().placeholderText().color().name()));
+    application.setStyleSheet(
+        QString(style.readAll()).replace("palette(placeholder-text)", dark_palette().placeholderText().color().name()));
 }
 
 QLabel* plain_label(const QString& text, const char* role) {

@@ -1,5 +1,6 @@
 #include "app/cli/arguments.hpp"
 
+#include "app/cli/reference.hpp"
 #include "app/engines.hpp"
 #include "app/outputs.hpp"
 #include "app/recipes.hpp"
@@ -33,7 +34,8 @@ std::string wrapped_text(const std::string& text) {
 }
 
 void add_parameter(CLI::App& command, const Parameter& parameter, Arguments& arguments) {
-    const std::string when = parameter.applies_when.empty() ? "" : fmt::format(" Applies when {}.", parameter.conditions());
+    const std::string when =
+        parameter.applies_when.empty() ? "" : fmt::format(" Applies when {}.", parameter.conditions());
     command
         .add_option_function<std::string>(
             "--" + parameter.name, [&](const std::string& text) { arguments.parameters[parameter.name] = text; },
@@ -47,7 +49,8 @@ void add_common_options(CLI::App& command, Arguments& arguments) {
         ->type_name("[LAYER=]FILE")
         ->allow_extra_args(false);
     command.add_option("--report", arguments.report, "Write parameters, times and metrics as JSON")->type_name("FILE");
-    command.add_option("--repeat", arguments.repeat, "Compute N times, and report the median of the runs after the first")
+    command
+        .add_option("--repeat", arguments.repeat, "Compute N times, and report the median of the runs after the first")
         ->type_name("N")
         ->check(CLI::Range(1, 100000).description(""));
 }
@@ -59,13 +62,15 @@ Output parse_output(const std::string& text, const std::vector<std::string>& lay
         return {layers.front(), text};
     }
     if (std::ranges::count(layers, layer) == 0) {
-        throw UsageError(fmt::format("there is no layer '{}'; there are {}. For a file of that name, write ./{}", layer, fmt::join(layers, ", "), text));
+        throw UsageError(fmt::format("there is no layer '{}'; there are {}. For a file of that name, write ./{}", layer,
+                                     fmt::join(layers, ", "), text));
     }
     return {layer, text.substr(equals + 1)};
 }
 
 Command checked_command(const Arguments& arguments, std::string_view engine_name) {
-    Command command{.recipe = open_recipe(arguments.input, engine_name), .report = arguments.report, .repeat = arguments.repeat};
+    Command command{
+        .recipe = open_recipe(arguments.input, engine_name), .report = arguments.report, .repeat = arguments.repeat};
     for (const auto& [name, text] : arguments.parameters) {
         command.recipe.parameters[name] = text;
     }
@@ -95,7 +100,9 @@ Command checked_command(const Arguments& arguments, std::string_view engine_name
 } // namespace
 
 std::optional<Command> parse_arguments(int count, const char* const* arguments) {
-    CLI::App program("Phasor: coherent imaging. Quantities take units, such as 80arcsec or 1.4GHz; a bare number is SI.", "phasor-cli");
+    CLI::App program(
+        "Phasor: coherent imaging. Quantities take units, such as 80arcsec or 1.4GHz; a bare number is SI.",
+        "phasor-cli");
     program.set_version_flag("--version", "Phasor " PHASOR_VERSION);
     program.require_subcommand(0, 1);
     Arguments typed;
@@ -115,6 +122,8 @@ std::optional<Command> parse_arguments(int count, const char* const* arguments) 
     const Parameter backend = backend_parameter();
     add_parameter(run, backend, typed);
     const CLI::App& list = *program.add_subcommand("presets", "List the built-in recipes");
+    const CLI::App& reference =
+        *program.add_subcommand("parameters", "Print the reference of all parameters, as Markdown");
 
     try {
         program.parse(count, arguments);
@@ -126,6 +135,10 @@ std::optional<Command> parse_arguments(int count, const char* const* arguments) 
     }
     if (program.get_subcommands().empty()) {
         throw UsageError("a command is needed\n" + program.help());
+    }
+    if (reference.parsed()) {
+        fmt::print("{}", parameter_reference());
+        return std::nullopt;
     }
     if (list.parsed()) {
         for (const Preset& preset : presets()) {

@@ -81,7 +81,8 @@ void execute(const Command& command) {
     const EngineEntry& entry = find_engine(command.recipe.engine);
     const Settings settings(entry.description.parameters, command.recipe);
     for (const Parameter* parameter : settings.ignored()) {
-        fmt::print(stderr, "Note: {} has no effect here; it applies when {}\n", parameter->name, parameter->conditions());
+        fmt::print(stderr, "Note: {} has no effect here; it applies when {}\n", parameter->name,
+                   parameter->conditions());
     }
     const std::unique_ptr<Engine> engine = entry.make();
     Result result;

@@ -6,7 +6,9 @@ namespace phasor::cli {
 
 std::string summary(const Result& result) {
     std::string text;
-    const auto line = [&](std::string_view label, std::string_view value) { text += fmt::format("{:20}{}\n", label, value); };
+    const auto line = [&](std::string_view label, std::string_view value) {
+        text += fmt::format("{:20}{}\n", label, value);
+    };
     line("Input", result.input_summary);
     line("Image", result.image_summary);
     line("Plan", result.plan_summary);

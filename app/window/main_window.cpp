@@ -40,8 +40,9 @@ QString dropped_path(const QDropEvent& event) {
 } // namespace
 
 MainWindow::MainWindow(bool allow_opengl)
-    : engine_(engines().front()), controller_(engine_), workspace_(new Workspace(engine_.description, allow_opengl)),
-      cancel_(new QAction("Cancel", this)), status_(new StatusBar(cancel_)), live_(new QCheckBox("Live")) {
+    : engine_(engines().front()), controller_(engine_, this),
+      workspace_(new Workspace(engine_.description, allow_opengl)), cancel_(new QAction("Cancel", this)),
+      status_(new StatusBar(cancel_)), live_(new QCheckBox("Live")) {
     setCentralWidget(workspace_);
     setStatusBar(status_);
     setAcceptDrops(true);
@@ -70,17 +71,20 @@ void MainWindow::add_file_actions(QToolBar& bar) {
     };
     QMenu* files = add_menu(bar, "Open");
     files->addAction("UVFITS or recipe…", QKeySequence::Open, this, [=, this] {
-        open_chosen(QFileDialog::getOpenFileName(this, "Open", folder_, "UVFITS and recipes (*.uvfits *.uvf *.fits *.toml table.dat);;All files (*)"));
+        open_chosen(QFileDialog::getOpenFileName(
+            this, "Open", folder_, "UVFITS and recipes (*.uvfits *.uvf *.fits *.toml table.dat);;All files (*)"));
     });
-    files->addAction("Measurement Set…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, this,
-                     [=, this] { open_chosen(QFileDialog::getExistingDirectory(this, "Open a Measurement Set", folder_)); });
+    files->addAction("Measurement Set…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [=, this] {
+        open_chosen(QFileDialog::getExistingDirectory(this, "Open a Measurement Set", folder_));
+    });
     files->addSeparator();
     files->addAction("Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     addActions(files->actions());
 
     QMenu* list = add_menu(bar, "Presets");
     for (const Preset& preset : presets()) {
-        list->addAction(QString::fromStdString(preset.recipe.title), this, [this, &preset] { open(QString::fromStdString(preset.input)); });
+        list->addAction(QString::fromStdString(preset.recipe.title), this,
+                        [this, &preset] { open(QString::fromStdString(preset.input)); });
     }
     export_ = bar.addAction("Export", Qt::CTRL | Qt::Key_E, this, &MainWindow::choose_export);
     export_->setToolTip("Save the layer shown as FITS, NPY or PNG (Ctrl+E)");
@@ -112,9 +116,11 @@ void MainWindow::connect_parts() {
     };
     connect(&workspace_->form(), &ParameterForm::edited, this, run_if_stale);
     connect(live_, &QCheckBox::toggled, this, run_if_stale);
-    connect(&workspace_->form(), &ParameterForm::rejected, this, [this](const QString& why) { workspace_->banner().show_error(why, false); });
+    connect(&workspace_->form(), &ParameterForm::rejected, this,
+            [this](const QString& why) { workspace_->banner().show_error(why, false); });
     connect(&workspace_->panel(), &ImagePanel::layer_needed, this, [this] {
-        controller_.complete(is_busy() || !shown_ ? workspace_->form().recipe() : shown_->recipe, workspace_->panel().wanted_layer());
+        controller_.complete(is_busy() || !shown_ ? workspace_->form().recipe() : shown_->recipe,
+                             workspace_->panel().wanted_layer());
     });
     connect(&workspace_->banner(), &Banner::back_wanted, this, [this] {
         if (shown_) {
@@ -165,7 +171,8 @@ void MainWindow::run() {
 }
 
 void MainWindow::show_run(const Run& run) {
-    const bool is_new_input = !shown_ || shown_->recipe.input != run.recipe.input || shown_->recipe.title != run.recipe.title;
+    const bool is_new_input =
+        !shown_ || shown_->recipe.input != run.recipe.input || shown_->recipe.title != run.recipe.title;
     shown_ = run;
     workspace_->show_run(run, is_new_input);
     status_->show_device(QString::fromStdString(run.result.device));
@@ -177,7 +184,8 @@ void MainWindow::show_run(const Run& run) {
 
 void MainWindow::show_failure(const QString& why) {
     const bool is_older = shown_ && shown_->recipe != workspace_->form().recipe();
-    workspace_->banner().show_error(is_older ? why + "\nThe image shown is the last one that was made." : why, is_older);
+    workspace_->banner().show_error(is_older ? why + "\nThe image shown is the last one that was made." : why,
+                                    is_older);
 }
 
 void MainWindow::poll() {
@@ -198,7 +206,8 @@ void MainWindow::choose_export() {
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix("fits");
     dialog.selectFile(QString::fromStdString(workspace_->view().figure().layer.name));
-    connect(&dialog, &QFileDialog::filterSelected, &dialog, [&](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); });
+    connect(&dialog, &QFileDialog::filterSelected, &dialog,
+            [&](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); });
     if (dialog.exec() == QDialog::Accepted) {
         export_to(dialog.selectedFiles().front());
     }
@@ -222,7 +231,9 @@ void MainWindow::export_to(const QString& path) {
             write_layer(path.toStdString(), figure.layer, &figure);
             QMetaObject::invokeMethod(this, [this, path] { status_->showMessage("Wrote " + path, 5000); });
         } catch (const std::exception& error) {
-            QMetaObject::invokeMethod(this, [this, why = QString::fromStdString(explain(error))] { workspace_->banner().show_error(why, false); });
+            QMetaObject::invokeMethod(this, [this, why = QString::fromStdString(explain(error))] {
+                workspace_->banner().show_error(why, false);
+            });
         }
     });
 }

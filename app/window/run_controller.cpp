@@ -2,7 +2,8 @@
 
 namespace phasor {
 
-RunController::RunController(const EngineEntry& engine) : entry_(engine), engine_(engine.make()) {
+RunController::RunController(const EngineEntry& engine, QObject* parent)
+    : QObject(parent), entry_(engine), engine_(engine.make()) {
     // If every step of a drag cancelled the run before it, nothing would show until the hand stopped. So a young run
     // may finish, while only the newest request waits.
     grace_.setSingleShot(true);
@@ -35,7 +36,8 @@ void RunController::request(Request request) {
 void RunController::submit_waiting() {
     grace_.stop();
     if (waiting_) {
-        worker_.submit([this, request = *waiting_, ticket = ++ticket_](Progress& progress) { work(request, ticket, progress); });
+        worker_.submit(
+            [this, request = *waiting_, ticket = ++ticket_](Progress& progress) { work(request, ticket, progress); });
         waiting_.reset();
         grace_.start();
         emit started();
@@ -54,7 +56,8 @@ void RunController::work(const Request& request, std::uint64_t ticket, Progress&
     try {
         if (request.afresh || !latest_ || latest_->recipe != request.recipe) {
             latest_.reset();
-            latest_ = Run{request.recipe, engine_->run(Settings(entry_.description.parameters, request.recipe), progress)};
+            latest_ =
+                Run{request.recipe, engine_->run(Settings(entry_.description.parameters, request.recipe), progress)};
         }
         Run& run = *latest_;
         if (!request.layer.empty()) {

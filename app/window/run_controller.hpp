@@ -20,7 +20,7 @@ class RunController final : public QObject {
     Q_OBJECT
 
 public:
-    explicit RunController(const EngineEntry& engine);
+    RunController(const EngineEntry& engine, QObject* parent);
 
     /// `layer` is wanted beside the main one, and may be empty.
     void run(const Recipe& recipe, const std::string& layer);

@@ -78,7 +78,8 @@ Workspace::Workspace(const EngineDescription& engine, bool allow_opengl)
     QWidget* picture = stacked({panel_, stacked({banner_}, nullptr, {10, 0, 10, 0}), make_headline()}, panel_);
     QWidget* below = arrange(new QSplitter(Qt::Horizontal), {{histogram, 25 * line, 1}, {stages_, 20 * line, 1}});
     QWidget* middle = arrange(new QSplitter(Qt::Vertical), {{picture, 40 * line, 1}, {below, 10 * line, 0}});
-    QWidget* right = arrange(new QSplitter(Qt::Vertical), {{cuts, 14 * line, 1}, {scatter_, 18 * line, 1}, {scrolling(metrics_), 20 * line, 1}});
+    QWidget* right = arrange(new QSplitter(Qt::Vertical),
+                             {{cuts, 14 * line, 1}, {scatter_, 18 * line, 1}, {scrolling(metrics_), 20 * line, 1}});
     arrange(this, {{make_input_pane(), 22 * line, 0}, {middle, 40 * line, 1}, {right, 20 * line, 0}});
 }
 

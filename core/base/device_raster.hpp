@@ -47,7 +47,7 @@ public:
     [[nodiscard]] Statistics statistics() const override {
         const Real* pixels = data();
         const Shape shape = shape_;
-        return Device::template reduce<Statistics>(shape, [=] PHASOR_PORTABLE(Statistics& total, int row, int column) {
+        return Device::template reduce<Statistics>(shape, [=] PHASOR_PORTABLE(Statistics & total, int row, int column) {
             const double value = pixels[shape.index(row, column)];
             if (!std::isnan(value)) {
                 total.merge({value, value, {row, column}, value * value, 1});
@@ -85,9 +85,8 @@ public:
         Buffer<float, Device> picked(divide_up(shape_.size(), stride));
         float* out = picked.data();
         const Real* pixels = data();
-        Device::for_each({1, static_cast<int>(picked.size())}, [=] PHASOR_PORTABLE(int, int index) {
-            out[index] = static_cast<float>(pixels[index * stride]);
-        });
+        Device::for_each({1, static_cast<int>(picked.size())}, [=]
+                         PHASOR_PORTABLE(int, int index) { out[index] = static_cast<float>(pixels[index * stride]); });
         std::vector<float> sample = picked.to_host();
         std::erase_if(sample, [](float value) { return std::isnan(value); });
         std::ranges::sort(sample);

@@ -3,6 +3,7 @@
 #include <fftw3.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <mutex>
 
@@ -31,23 +32,19 @@ void execute(void* plan, Complex<double>* line) {
     fftw_execute_dft(static_cast<fftw_plan>(plan), data, data);
 }
 
-bool has_only_small_factors(int number) {
-    for (const int prime : {2, 3, 5, 7}) {
-        while (number % prime == 0) {
-            number /= prime;
-        }
-    }
-    return number == 1;
-}
-
 } // namespace
 
 int fast_fft_length(double minimum) {
-    int granules = std::max(1, static_cast<int>(std::ceil(minimum / fft_granule)));
-    while (!has_only_small_factors(granules)) {
-        ++granules;
+    // Six lengths to an octave. FFTW and cuFFT run these up to twice as fast as others with small factors, and cuFFT
+    // stops for a tenth of a second or more to compile each length that it has not met before.
+    int best = std::numeric_limits<int>::max();
+    for (int length : {1, 3, 5, 9, 25, 27}) {
+        for (length *= fft_granule; length < minimum;) {
+            length *= 2;
+        }
+        best = std::min(best, length);
     }
-    return granules * fft_granule;
+    return best;
 }
 
 template <class Real>

@@ -41,7 +41,8 @@ SkyBox visible_sky(const SkyFrame& frame, ImagePoint low, ImagePoint high) {
     SkyBox box;
     for (int i = 0; i <= steps; ++i) {
         for (int j = 0; j <= steps; ++j) {
-            if (const auto position = frame.to_sky({std::lerp(low.x, high.x, 1.0 * i / steps), std::lerp(low.y, high.y, 1.0 * j / steps)})) {
+            if (const auto position = frame.to_sky(
+                    {std::lerp(low.x, high.x, 1.0 * i / steps), std::lerp(low.y, high.y, 1.0 * j / steps)})) {
                 include(box.right_ascension, position->right_ascension);
                 include(box.declination, position->declination);
             }
@@ -93,12 +94,15 @@ std::vector<GridLine> graticule(const SkyFrame& frame, ImagePoint low, ImagePoin
         }
         const double second = is_time ? 15 * arcsecond : arcsecond;
         const double step = round_step((range.high - range.low) / lines_across / second, is_time) * second;
-        for (auto index = static_cast<long long>(std::ceil(range.low / step)); static_cast<double>(index) * step < range.high; ++index) {
+        for (auto index = static_cast<long long>(std::ceil(range.low / step));
+             static_cast<double>(index) * step < range.high; ++index) {
             const double value = static_cast<double>(index) * step;
             if (is_time) {
-                lines.push_back({true, format_right_ascension(value, step), trace(frame, {value, up.low}, {value, up.high})});
+                lines.push_back(
+                    {true, format_right_ascension(value, step), trace(frame, {value, up.low}, {value, up.high})});
             } else if (std::abs(value) < pi / 2 - step / 2) {
-                lines.push_back({false, format_declination(value, step), trace(frame, {around.low, value}, {around.high, value})});
+                lines.push_back(
+                    {false, format_declination(value, step), trace(frame, {around.low, value}, {around.high, value})});
             }
         }
     }

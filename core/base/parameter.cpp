@@ -70,8 +70,8 @@ std::string Parameter::allowed_values() const {
         return fmt::format("a name{}", or_automatic);
     }
     const std::string_view number = kind == Kind::square ? "a square number from " : "a whole number from ";
-    return fmt::format("{}{} to {}{}", kind == Kind::quantity ? "" : number, format(allowed.low),
-                       format(allowed.high), or_automatic);
+    return fmt::format("{}{} to {}{}", kind == Kind::quantity ? "" : number, format(allowed.low), format(allowed.high),
+                       or_automatic);
 }
 
 std::string Parameter::conditions() const {

@@ -47,7 +47,7 @@ struct Parameter {
     Dimension dimension = Dimension::none;
     std::string initial; ///< as a user would type it
     Range allowed;
-    Range slider; ///< the part of `allowed` that is worth dragging through
+    Range slider;                 ///< the part of `allowed` that is worth dragging through
     bool relative_slider = false; ///< `slider` holds factors on the value in use, for what depends on the data
     std::vector<std::string> choices;
     std::vector<Condition> applies_when;

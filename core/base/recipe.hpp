@@ -14,7 +14,7 @@ inline constexpr std::string_view simulated_input = "simulation";
 struct Recipe {
     std::string engine;
     std::string title;
-    std::string input; ///< a path, or `simulated_input`
+    std::string input;                                          ///< a path, or `simulated_input`
     std::map<std::string, std::string, std::less<>> parameters; ///< as typed; the others have their defaults
 
     bool operator==(const Recipe&) const = default;

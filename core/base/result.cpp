@@ -28,8 +28,10 @@ void Layer::fill(std::shared_ptr<const Raster> pixels) {
 }
 
 std::vector<StageTime> Timings::around_compute() const {
-    std::vector<StageTime> times{{"Time to load", load}, {"Time to upload", upload},
-                                 {"Time of first run", first_compute.value_or(0)}, {"Time to check", check}};
+    std::vector<StageTime> times{{"Time to load", load},
+                                 {"Time to upload", upload},
+                                 {"Time of first run", first_compute.value_or(0)},
+                                 {"Time to check", check}};
     std::erase_if(times, [](const StageTime& time) { return time.milliseconds < 0.1; });
     return times;
 }

@@ -67,7 +67,7 @@ struct Result {
     std::string input_summary;
     std::string image_summary;
     std::string plan_summary;
-    Values parameters; ///< as used, with `automatic` resolved
+    Values parameters;         ///< as used, with `automatic` resolved
     std::vector<Layer> layers; ///< the main one first
     std::vector<std::shared_ptr<const Scatter>> scatters;
     std::vector<Metric> metrics;

@@ -34,7 +34,9 @@ public:
         return static_cast<Enum>(choice_index(name));
     }
 
-    [[nodiscard]] const std::vector<std::string>& choices(std::string_view name) const { return describe(name).choices; }
+    [[nodiscard]] const std::vector<std::string>& choices(std::string_view name) const {
+        return describe(name).choices;
+    }
 
     [[nodiscard]] bool applies(const Parameter& parameter) const;
     [[nodiscard]] bool holds(const Condition& condition) const;

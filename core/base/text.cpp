@@ -31,7 +31,7 @@ std::optional<double> take_number(std::string_view& text) {
     }
     double value = 0;
     const auto [end, status] = std::from_chars(digits.begin(), digits.end(), value);
-    if (status != std::errc{} || !std::isfinite(value)) {
+    if (status != std::errc{} || !std::isfinite(value) || (digits.size() < text.size() && std::signbit(value))) {
         return std::nullopt;
     }
     text = {end, text.end()};

@@ -108,7 +108,8 @@ std::string format_quantity(double value, Dimension dimension, int digits) {
     std::string number = shown != 0 && std::abs(shown) < 1e-2 ? fmt::format("{:.{}e}", shown, digits - 1)
                                                               : fmt::format("{:.{}g}", shown, std::max(digits, 7));
     if (const auto exponent = number.find("e-"); exponent != std::string::npos) {
-        number = fmt::format("{}e{}", *parse_number(number.substr(0, exponent)), std::stoi(number.substr(exponent + 1)));
+        number =
+            fmt::format("{}e{}", *parse_number(number.substr(0, exponent)), std::stoi(number.substr(exponent + 1)));
     }
     return best == nullptr ? number : fmt::format("{} {}", number, best->name);
 }

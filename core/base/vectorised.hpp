@@ -35,7 +35,8 @@ T sum_of_lanes(Vector<T, lanes> vector) {
         return vector[0] + vector[1];
     } else {
         const auto* numbers = reinterpret_cast<const T*>(&vector);
-        return sum_of_lanes<T, lanes / 2>(load_vector<lanes / 2>(numbers) + load_vector<lanes / 2>(numbers + lanes / 2));
+        return sum_of_lanes<T, lanes / 2>(load_vector<lanes / 2>(numbers) +
+                                          load_vector<lanes / 2>(numbers + lanes / 2));
     }
 }
 

@@ -69,7 +69,8 @@ CasaArray<T> CasaTable::arrays(const std::string& column, const RowNumbers& rows
     if (*std::max_element(rows.begin(), rows.end()) >= table_->nrow()) {
         throw Error("it refers to a row of " + column + " that does not exist");
     }
-    return shared(cc::ArrayColumn<T>(*table_, column).getColumnCells(cc::RefRows(cc::Vector<cc::rownr_t>(rows), false, true)));
+    return shared(
+        cc::ArrayColumn<T>(*table_, column).getColumnCells(cc::RefRows(cc::Vector<cc::rownr_t>(rows), false, true)));
 }
 
 std::string CasaTable::frame(const std::string& column, std::size_t row) const {
@@ -90,7 +91,8 @@ std::string CasaTable::frame(const std::string& column, std::size_t row) const {
     }
     const auto codes = info.asArrayuInt("TabRefCodes").tovector();
     const auto names = info.asArrayString("TabRefTypes").tovector();
-    const auto place = static_cast<std::size_t>(std::find(codes.begin(), codes.end(), frames.asInt(row)) - codes.begin());
+    const auto place =
+        static_cast<std::size_t>(std::find(codes.begin(), codes.end(), frames.asInt(row)) - codes.begin());
     return place < names.size() ? names[place] : cc::String();
 }
 

@@ -55,7 +55,8 @@ void require_writable(const fs::path& path) {
 void write_atomically(const fs::path& path, const std::function<void(const fs::path&)>& write) {
     require_writable(path);
     const fs::path target = fs::weakly_canonical(fs::absolute(path)); // a link keeps pointing at the new file
-    const fs::path temporary = target.parent_path() / fmt::format(".phasor-{}{}", gettid(), target.extension().string());
+    const fs::path temporary =
+        target.parent_path() / fmt::format(".phasor-{}{}", gettid(), target.extension().string());
     try {
         fs::remove(temporary);
         write(temporary);

@@ -17,7 +17,8 @@ std::string read_text_file(const std::filesystem::path& path);
 void require_writable(const std::filesystem::path& path);
 
 /// `write` fills a temporary file, which then takes the place of `path`. If it throws, `path` is untouched.
-void write_atomically(const std::filesystem::path& path, const std::function<void(const std::filesystem::path&)>& write);
+void write_atomically(const std::filesystem::path& path,
+                      const std::function<void(const std::filesystem::path&)>& write);
 
 /// Writes the pieces one after another, atomically.
 void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> pieces);

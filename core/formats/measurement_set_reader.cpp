@@ -14,12 +14,14 @@ namespace {
 std::string choose_column(const CasaTable& table, const std::optional<std::string>& wanted) {
     const std::vector<std::string> columns = table.complex_columns();
     const std::string name = lower_case(wanted.value_or(""));
-    for (const std::string& candidate : wanted ? std::vector{name, name + "_data"} : std::vector<std::string>{"corrected_data", "data"}) {
+    for (const std::string& candidate :
+         wanted ? std::vector{name, name + "_data"} : std::vector<std::string>{"corrected_data", "data"}) {
         if (const auto found = std::ranges::find(columns, candidate, lower_case); found != columns.end()) {
             return *found;
         }
     }
-    throw Error(fmt::format("there is no column {}; its data columns are: {}", wanted.value_or("DATA"), fmt::join(columns, ", ")));
+    throw Error(fmt::format("there is no column {}; its data columns are: {}", wanted.value_or("DATA"),
+                            fmt::join(columns, ", ")));
 }
 
 /// One DATA_DESC_ID: a spectral window with its correlations.
@@ -53,7 +55,8 @@ public:
     }
 
     [[nodiscard]] std::vector<Field> fields() const override {
-        const std::map<std::string, std::string> systems{{"J2000", "FK5"}, {"ICRS", "ICRS"}, {"B1950", "FK4"}, {"B1950_VLA", "FK4"}};
+        const std::map<std::string, std::string> systems{
+            {"J2000", "FK5"}, {"ICRS", "ICRS"}, {"B1950", "FK4"}, {"B1950_VLA", "FK4"}};
         const CasaTable table = table_.subtable("FIELD");
         std::vector<Field> fields;
         for (const std::string& name : table.texts("NAME")) {
@@ -62,7 +65,10 @@ public:
                 throw Error(fmt::format("field {} has no phase centre", fields.size()));
             }
             const auto system = systems.find(table.frame("PHASE_DIR", fields.size()));
-            fields.push_back({static_cast<int>(fields.size()), name, {direction[0], direction[1]}, system == systems.end() ? "" : system->second});
+            fields.push_back({static_cast<int>(fields.size()),
+                              name,
+                              {direction[0], direction[1]},
+                              system == systems.end() ? "" : system->second});
         }
         return fields;
     }
@@ -76,7 +82,8 @@ public:
         for (const auto& [id, rows] : rows_[field.id]) {
             const Description description = describe(id);
             if (const auto hands = StokesI::find(description.correlations)) {
-                parts.push_back({windows.size(), *hands, description.correlations.size(), description.frequencies.size(), &rows});
+                parts.push_back(
+                    {windows.size(), *hands, description.correlations.size(), description.frequencies.size(), &rows});
                 windows.push_back({description.frequencies, rows.size()});
                 total += rows.size();
             } else {
@@ -91,7 +98,8 @@ public:
         radio::Visibilities visibilities(windows);
         std::size_t done = 0;
         for (const Part& part : parts) {
-            const std::size_t batch = divide_up<std::size_t>(1 << 18, std::max<std::size_t>(part.correlations * part.channels, 1));
+            const std::size_t batch =
+                divide_up<std::size_t>(1 << 18, std::max<std::size_t>(part.correlations * part.channels, 1));
             for (std::size_t first = 0; first < part.rows->size(); first += batch) {
                 const std::span rows = std::span(*part.rows).subspan(first, std::min(batch, part.rows->size() - first));
                 add_rows(part, {rows.begin(), rows.end()}, visibilities);
@@ -149,7 +157,8 @@ private:
         const auto uvw = cells<double>("UVW", rows, 3);
         const auto data = cells<std::complex<float>>(column_, rows, per_row);
         const auto flags = cells<bool>("FLAG", rows, per_row);
-        const auto weights = cells<float>(spectral ? "WEIGHT_SPECTRUM" : "WEIGHT", rows, spectral ? per_row : part.correlations);
+        const auto weights =
+            cells<float>(spectral ? "WEIGHT_SPECTRUM" : "WEIGHT", rows, spectral ? per_row : part.correlations);
 
         std::vector<radio::WeightedSample> spectrum(part.channels);
         for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -158,7 +167,8 @@ private:
                 const float* weight = weights.begin() + (spectral ? start : row * part.correlations);
                 spectrum[channel] = part.hands([&](std::size_t correlation) {
                     const std::complex<float> value = data[start + correlation];
-                    return radio::WeightedSample{{value.real(), value.imag()}, flags[start + correlation] ? 0 : weight[correlation]};
+                    return radio::WeightedSample{{value.real(), value.imag()},
+                                                 flags[start + correlation] ? 0 : weight[correlation]};
                 });
             }
             const double* place = uvw.begin() + 3 * row;
@@ -173,7 +183,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<VisibilityReader> open_measurement_set(const std::filesystem::path& path, const std::optional<std::string>& column) {
+std::unique_ptr<VisibilityReader> open_measurement_set(const std::filesystem::path& path,
+                                                       const std::optional<std::string>& column) {
     if (!std::filesystem::exists(path / "table.dat")) {
         throw Error("this folder is not a Measurement Set: it has no table.dat");
     }

@@ -15,9 +15,11 @@ void write_npy(const std::filesystem::path& path, const Layer& layer) {
     const Shape shape = layer.raster->shape();
     std::visit(
         [&](const auto& values) {
-            const std::string dictionary = fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}, {}), }}",
-                                                       sizeof(values[0]), shape.rows, shape.columns);
-            write_file(path, {preamble, fmt::format("{:117}\n", dictionary),
+            const std::string dictionary =
+                fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}, {}), }}", sizeof(values[0]),
+                            shape.rows, shape.columns);
+            write_file(path, {preamble,
+                              fmt::format("{:117}\n", dictionary),
                               {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(values[0])}});
         },
         layer.raster->to_host());

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace phasor {
 namespace {
@@ -41,8 +42,25 @@ std::optional<double> number_in(std::string field, char separator) {
     return parse_number(field);
 }
 
+/// "-26:42:11.9", in its largest unit.
+std::optional<double> sexagesimal_in(const std::string& field, char separator) {
+    const Fields parts = split(field, ':');
+    if (parts.size() != 3) {
+        return std::nullopt;
+    }
+    const double whole = number_in(parts[0], separator).value_or(NAN);
+    const double minutes = number_in(parts[1], separator).value_or(NAN);
+    const double seconds = number_in(parts[2], separator).value_or(NAN);
+    const bool valid = !std::isnan(whole) && minutes >= 0 && minutes < 60 && seconds >= 0 && seconds <= 60;
+    return valid ? std::optional(whole + std::copysign(minutes / 60 + seconds / 3600, whole)) : std::nullopt;
+}
+
+bool is_numeric(const std::string& field, char separator) {
+    return number_in(field, separator) || sexagesimal_in(field, separator);
+}
+
 std::ptrdiff_t count_numbers(const Fields& fields, char separator) {
-    return std::ranges::count_if(fields, [&](const std::string& field) { return number_in(field, separator).has_value(); });
+    return std::ranges::count_if(fields, [&](const std::string& field) { return is_numeric(field, separator); });
 }
 
 std::string_view without_comment(std::string_view line) {
@@ -67,8 +85,7 @@ public:
 
     void read_line(std::string_view line, int number) {
         const Fields fields = split(without_comment(line), separator_);
-        // A line with two numbers is data, however broken; it must not pass for a title.
-        if (rows_.empty() && count_numbers(fields, separator_) < 2) {
+        if (rows_.empty() && !looks_like_data(fields)) {
             read_header(line.substr(std::min(line.find_first_not_of("# "), line.size())));
         } else if (!std::ranges::all_of(fields, &std::string::empty)) {
             read_row(fields, number);
@@ -80,12 +97,20 @@ public:
             throw Error(fmt::format("it has no lines of numbers; each should give {}", required_names()));
         }
         if (places_.empty() && rows_.size() > 2 && counts_up_) {
-            throw Error(fmt::format("the first column counts the lines; add a header line that names {}", required_names()));
+            throw Error(
+                fmt::format("the first column counts the lines; add a header line that names {}", required_names()));
         }
         return std::move(rows_);
     }
 
 private:
+    /// Broken data must not pass for a title, and be dropped.
+    [[nodiscard]] bool looks_like_data(const Fields& fields) const {
+        const auto starts_as_number = [](std::string_view field) { return take_number(field).has_value(); };
+        const std::ptrdiff_t numbers = count_numbers(fields, separator_);
+        return numbers > 1 || (numbers == 1 && std::ranges::count_if(fields, starts_as_number) > 2);
+    }
+
     [[nodiscard]] std::string required_names() const {
         std::vector<std::string> names;
         for (const TableColumn& column : columns_) {
@@ -107,7 +132,8 @@ private:
                 continue;
             }
             for (std::size_t column = 0; column < columns_.size(); ++column) {
-                if (places[column] == absent && std::ranges::count(columns_[column].names, lower_case(title.substr(0, end))) > 0) {
+                if (places[column] == absent &&
+                    std::ranges::count(columns_[column].names, lower_case(title.substr(0, end))) > 0) {
                     places[column] = units.size();
                 }
             }
@@ -143,7 +169,7 @@ private:
     }
 
     void read_row(const Fields& fields, int line) {
-        const bool named = places_.empty() && !number_in(fields.front(), separator_) && fields.size() > 1;
+        const bool named = places_.empty() && !is_numeric(fields.front(), separator_) && fields.size() > 1;
         if (rows_.empty()) {
             named_ = named;
         }
@@ -152,10 +178,15 @@ private:
             const TableColumn& column = columns_[index];
             const std::size_t place = places_.empty() ? index + (named_ ? 1 : 0) : places_[index];
             const std::string field = place < fields.size() ? fields[place] : "";
+            if (const auto value = sexagesimal_in(field, separator_); value && column.sexagesimal_unit != 0) {
+                row.values.push_back(*value * column.sexagesimal_unit);
+                continue;
+            }
             const auto value = number_in(field, separator_);
             if (!value && (column.required || !field.empty())) {
-                throw Error(field.empty() ? fmt::format("{} is missing", column.names.front())
-                                          : fmt::format("{} is '{}', which is not a number", column.names.front(), field));
+                throw Error(field.empty()
+                                ? fmt::format("{} is missing", column.names.front())
+                                : fmt::format("{} is '{}', which is not a number", column.names.front(), field));
             }
             row.values.push_back(value.value_or(0) * (places_.empty() ? column.unit : scales_[index]));
         }

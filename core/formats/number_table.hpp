@@ -13,6 +13,7 @@ struct TableColumn {
     bool required = true;
     Dimension dimension = Dimension::none; ///< lets a header state another unit
     double unit = 1;                       ///< of its numbers in SI, where the header states none
+    double sexagesimal_unit = 0;           ///< of the first part of 12:30:49.4, if that form is allowed
 };
 
 struct TableRow {

@@ -61,7 +61,9 @@ Recipe parse_recipe(std::string_view text, std::string_view origin) {
         } else if (name == "parameters" && node.is_table()) {
             read_parameters(origin, *node.as_table(), recipe);
         } else if (name != "format") {
-            refuse(origin, key.source(), fmt::format("unknown key '{}'; a recipe has format, engine, title, input and [parameters]", key.str()));
+            refuse(
+                origin, key.source(),
+                fmt::format("unknown key '{}'; a recipe has format, engine, title, input and [parameters]", key.str()));
         }
     }
     if (recipe.engine.empty() || recipe.input.empty()) {

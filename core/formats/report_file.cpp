@@ -26,8 +26,12 @@ void write_report(const std::filesystem::path& path, const Recipe& recipe, const
                 {"plan", result.plan_summary},
                 {"parameters", Json::object()},
                 {"milliseconds",
-                 {{"load", times.load}, {"upload", times.upload}, {"compute", times.compute}, {"first_compute", times.first_compute.value_or(times.compute)},
-                  {"check", times.check}, {"stages", Json::object()}}},
+                 {{"load", times.load},
+                  {"upload", times.upload},
+                  {"compute", times.compute},
+                  {"first_compute", times.first_compute.value_or(times.compute)},
+                  {"check", times.check},
+                  {"stages", Json::object()}}},
                 {"metrics", Json::object()},
                 {"notes", result.notes}};
     for (const auto& [name, value] : result.parameters) {

@@ -41,9 +41,11 @@ UvfitsHeader::UvfitsHeader(const FitsFile& file, std::uintmax_t file_size)
     const double bits = file.number("BITPIX").value_or(0);
     LONGLONG data_start = 0;
     file.call(ffghadll, nullptr, &data_start, nullptr);
-    const double needed = static_cast<double>(data_start) + (numbers + static_cast<double>(parameter_count)) * static_cast<double>(groups) * std::abs(bits) / 8;
+    const double needed = static_cast<double>(data_start) + (numbers + static_cast<double>(parameter_count)) *
+                                                                static_cast<double>(groups) * std::abs(bits) / 8;
     if (needed > static_cast<double>(file_size)) {
-        throw Error(fmt::format("the file is truncated: its header describes {:.0f} bytes, but it has {}", needed, file_size));
+        throw Error(
+            fmt::format("the file is truncated: its header describes {:.0f} bytes, but it has {}", needed, file_size));
     }
     data_size = static_cast<std::size_t>(numbers);
     read_axes(file);
@@ -51,8 +53,9 @@ UvfitsHeader::UvfitsHeader(const FitsFile& file, std::uintmax_t file_size)
 }
 
 void UvfitsHeader::read_axes(const FitsFile& file) {
-    const std::map<std::string, UvfitsAxis*> known{{"COMPLEX", &complex}, {"STOKES", &stokes},      {"FREQ", &frequency},
-                                                   {"IF", &band},         {"RA", &right_ascension}, {"DEC", &declination}};
+    const std::map<std::string, UvfitsAxis*> known{{"COMPLEX", &complex},    {"STOKES", &stokes},
+                                                   {"FREQ", &frequency},     {"IF", &band},
+                                                   {"RA", &right_ascension}, {"DEC", &declination}};
     std::size_t stride = 1;
     for (std::size_t number = 2; number <= count(file, "NAXIS"); ++number) {
         const auto key = [&](const char* stem) { return fmt::format("{}{}", stem, number); };
@@ -66,7 +69,8 @@ void UvfitsHeader::read_axes(const FitsFile& file) {
         if (const auto place = known.find(name); place != known.end()) {
             *place->second = axis;
         } else if (axis.length > 1) {
-            throw Error(fmt::format("axis {} has {} elements, but its type '{}' is not one of UVFITS", number, axis.length, name));
+            throw Error(fmt::format("axis {} has {} elements, but its type '{}' is not one of UVFITS", number,
+                                    axis.length, name));
         }
     }
     if (complex.length != 2 && complex.length != 3) {
@@ -81,9 +85,16 @@ void UvfitsHeader::read_axes(const FitsFile& file) {
 }
 
 void UvfitsHeader::read_parameters(const FitsFile& file) {
-    const std::map<std::string, GroupParameter*> known{
-        {"UU", &u}, {"VV", &v}, {"WW", &w}, {"DATE", &date}, {"_DATE", &date}, {"BASELINE", &baseline},
-        {"ANTENNA1", &antenna1}, {"ANTENNA2", &antenna2}, {"SOURCE", &source}, {"FREQSEL", &frequency_setup}};
+    const std::map<std::string, GroupParameter*> known{{"UU", &u},
+                                                       {"VV", &v},
+                                                       {"WW", &w},
+                                                       {"DATE", &date},
+                                                       {"_DATE", &date},
+                                                       {"BASELINE", &baseline},
+                                                       {"ANTENNA1", &antenna1},
+                                                       {"ANTENNA2", &antenna2},
+                                                       {"SOURCE", &source},
+                                                       {"FREQSEL", &frequency_setup}};
     constexpr std::size_t most_keywords = 999;
     for (std::size_t index = 0; index < std::min(parameter_count, most_keywords); ++index) {
         const auto key = [&](const char* stem) { return fmt::format("{}{}", stem, index + 1); };
@@ -92,7 +103,8 @@ void UvfitsHeader::read_parameters(const FitsFile& file) {
             throw Error("its uvw are in the NCP projection; only SIN is supported");
         }
         if (const auto place = known.find(base_name(type)); place != known.end()) {
-            place->second->parts.push_back({index, file.number(key("PSCAL")).value_or(1), file.number(key("PZERO")).value_or(0)});
+            place->second->parts.push_back(
+                {index, file.number(key("PSCAL")).value_or(1), file.number(key("PZERO")).value_or(0)});
         }
     }
     if (!u || !v || !w) {

@@ -70,13 +70,16 @@ private:
     void read_fields() {
         const double equinox = file_.number("EQUINOX").value_or(file_.number("EPOCH").value_or(2000));
         const bool icrs = lower_case(file_.text("RADESYS").value_or("")) == "icrs";
-        const auto system_at = [&](double year) { return icrs ? "ICRS" : year == 2000 ? "FK5" : year == 1950 ? "FK4" : ""; };
+        const auto system_at = [&](double year) {
+            return icrs ? "ICRS" : year == 2000 ? "FK5" : year == 1950 ? "FK4" : "";
+        };
         const auto angle = [&](const UvfitsAxis& axis, const char* fallback) {
             return axis.reference_value ? axis.reference_value : file_.number(fallback);
         };
         const auto right_ascension = angle(header_.right_ascension, "OBSRA");
         const auto declination = angle(header_.declination, "OBSDEC");
-        const Field only{1, file_.text("OBJECT").value_or(""),
+        const Field only{1,
+                         file_.text("OBJECT").value_or(""),
                          {right_ascension.value_or(0) * degree, declination.value_or(0) * degree},
                          right_ascension && declination ? system_at(equinox) : ""};
 
@@ -87,9 +90,12 @@ private:
             const auto latitudes = file_.numbers("DECEPO");
             const auto years = file_.numbers("EPOCH");
             const auto offsets = file_.numbers("FREQOFF");
-            for (std::size_t i = 0; i < std::min({ids.size(), names.size(), longitudes.size(), latitudes.size()}); ++i) {
+            for (std::size_t i = 0; i < std::min({ids.size(), names.size(), longitudes.size(), latitudes.size()});
+                 ++i) {
                 const auto id = static_cast<int>(ids[i][0]);
-                fields_.push_back({id, names[i], {longitudes[i][0] * degree, latitudes[i][0] * degree},
+                fields_.push_back({id,
+                                   names[i],
+                                   {longitudes[i][0] * degree, latitudes[i][0] * degree},
                                    system_at(years.empty() ? equinox : years[i][0])});
                 source_offsets_[id] = offsets.empty() ? std::vector<double>{} : offsets[i];
             }
@@ -107,11 +113,13 @@ private:
             const auto widths = file_.numbers("CH WIDTH");
             for (std::size_t i = 0; i < std::min(ids.size(), offsets.size()) && offsets[i].size() >= bands; ++i) {
                 const bool has_widths = !widths.empty() && widths[i].size() >= bands;
-                setups_.push_back({static_cast<int>(ids[i][0]), offsets[i], has_widths ? widths[i] : std::vector<double>{}});
+                setups_.push_back(
+                    {static_cast<int>(ids[i][0]), offsets[i], has_widths ? widths[i] : std::vector<double>{}});
             }
         }
         if (setups_.empty() && bands > 1) {
-            throw Error(fmt::format("there are {} IFs but no FQ table with their frequencies; the file may be truncated", bands));
+            throw Error(fmt::format(
+                "there are {} IFs but no FQ table with their frequencies; the file may be truncated", bands));
         }
         if (setups_.empty()) {
             setups_ = {{.offsets = {0}}};
@@ -168,14 +176,17 @@ private:
         return code > 0 && std::floor(pair / base) == std::fmod(pair, base);
     }
 
-    void add_group(const Group& group, const std::vector<float>& data, std::vector<radio::WeightedSample>& spectrum, radio::Visibilities& visibilities) const {
+    void add_group(const Group& group, const std::vector<float>& data, std::vector<radio::WeightedSample>& spectrum,
+                   radio::Visibilities& visibilities) const {
         const UvfitsHeader& header = header_;
         const double wanted = header.frequency_setup ? std::round(header.frequency_setup(group)) : 0;
-        const auto setup = std::ranges::find_if(setups_, [&](const auto& one) { return one.id == wanted || setups_.size() == 1; });
+        const auto setup =
+            std::ranges::find_if(setups_, [&](const auto& one) { return one.id == wanted || setups_.size() == 1; });
         if (setup == setups_.end()) {
             throw Error(fmt::format("frequency set-up {} is not in the FQ table", wanted));
         }
-        const std::array uvw{header.u(group) * speed_of_light, header.v(group) * speed_of_light, header.w(group) * speed_of_light};
+        const std::array uvw{header.u(group) * speed_of_light, header.v(group) * speed_of_light,
+                             header.w(group) * speed_of_light};
         for (std::size_t band = 0; band < header.band.length; ++band) {
             for (std::size_t channel = 0; channel < spectrum.size(); ++channel) {
                 const float* cell = data.data() + band * header.band.stride + channel * header.frequency.stride;

@@ -21,7 +21,8 @@ std::string list(const std::vector<Field>& fields) {
     for (std::size_t i = 0; i < std::min(fields.size(), most); ++i) {
         labels.push_back(label(fields[i]));
     }
-    return fmt::format("{}{}", fmt::join(labels, ", "), fields.size() > most ? fmt::format(" and {} more", fields.size() - most) : "");
+    return fmt::format("{}{}", fmt::join(labels, ", "),
+                       fields.size() > most ? fmt::format(" and {} more", fields.size() - most) : "");
 }
 
 Field find_field(const std::vector<Field>& fields, const std::string& wanted) {
@@ -43,7 +44,8 @@ Field find_field(const std::vector<Field>& fields, const std::string& wanted) {
     return matches.front();
 }
 
-radio::Visibilities read_chosen_field(VisibilityReader& reader, const std::optional<std::string>& wanted, Progress& progress) {
+radio::Visibilities read_chosen_field(VisibilityReader& reader, const std::optional<std::string>& wanted,
+                                      Progress& progress) {
     const std::vector<Field> fields = reader.fields();
     for (const Field& field : wanted ? std::vector{find_field(fields, *wanted)} : fields) {
         radio::Visibilities visibilities = reader.read(field, progress);
@@ -56,15 +58,18 @@ radio::Visibilities read_chosen_field(VisibilityReader& reader, const std::optio
         info.object = field.name;
         info.field = std::to_string(field.id);
         if (!wanted && fields.size() > 1) {
-            info.notes.push_back(fmt::format("imaging field {}, the first with usable samples; the fields are {}", label(field), list(fields)));
+            info.notes.push_back(fmt::format("imaging field {}, the first with usable samples; the fields are {}",
+                                             label(field), list(fields)));
         }
         if (field.system.empty()) {
-            info.notes.emplace_back("the phase centre is not in a fixed equatorial frame, so RA and Dec are only as stored");
+            info.notes.emplace_back(
+                "the phase centre is not in a fixed equatorial frame, so RA and Dec are only as stored");
         }
         return visibilities;
     }
     if (wanted && fields.size() > 1) {
-        throw Error(fmt::format("field {} has no usable sample: {}. The fields are {}", *wanted, why_unusable, list(fields)));
+        throw Error(
+            fmt::format("field {} has no usable sample: {}. The fields are {}", *wanted, why_unusable, list(fields)));
     }
     throw Error(fmt::format("there is no usable sample: {}", why_unusable));
 }
@@ -75,7 +80,8 @@ std::optional<StokesI> StokesI::find(const std::vector<std::string>& correlation
     const auto place = [&](const char* name) {
         return static_cast<std::size_t>(std::ranges::find(correlations, name) - correlations.begin());
     };
-    for (const StokesI hands : {StokesI{place("I"), place("I")}, {place("XX"), place("YY")}, {place("RR"), place("LL")}}) {
+    for (const StokesI hands :
+         {StokesI{place("I"), place("I")}, {place("XX"), place("YY")}, {place("RR"), place("LL")}}) {
         if (std::max(hands.first, hands.second) < correlations.size()) {
             return hands;
         }
@@ -84,10 +90,12 @@ std::optional<StokesI> StokesI::find(const std::vector<std::string>& correlation
 }
 
 std::string no_stokes_i(const std::vector<std::string>& correlations) {
-    return fmt::format("Stokes I needs XX and YY, RR and LL, or I, but there is only {}", fmt::join(correlations, ", "));
+    return fmt::format("Stokes I needs XX and YY, RR and LL, or I, but there is only {}",
+                       fmt::join(correlations, ", "));
 }
 
-radio::Visibilities read_visibilities(const std::filesystem::path& path, const VisibilitySelection& selection, Progress& progress) {
+radio::Visibilities read_visibilities(const std::filesystem::path& path, const VisibilitySelection& selection,
+                                      Progress& progress) {
     require_readable(path);
     try {
         const bool is_folder = std::filesystem::is_directory(path);
@@ -98,8 +106,11 @@ radio::Visibilities read_visibilities(const std::filesystem::path& path, const V
         return read_chosen_field(*reader, selection.field, progress);
     } catch (const Cancelled&) {
         throw;
-    } catch (const std::exception& error) {
-        throw Error(fmt::format("{}: {}", path.string(), explain(error)));
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", path.string(), error.what()));
+    } catch (const std::exception& error) { // casacore's words alone would not tell
+        throw Error(
+            fmt::format("{} cannot be read, and may be truncated or damaged: {}", path.string(), explain(error)));
     }
 }
 

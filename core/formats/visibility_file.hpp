@@ -14,6 +14,7 @@ struct VisibilitySelection {
 };
 
 /// Stokes I from a Measurement Set or a UVFITS file. Errors name the file and the cause.
-radio::Visibilities read_visibilities(const std::filesystem::path& path, const VisibilitySelection& selection, Progress& progress);
+radio::Visibilities read_visibilities(const std::filesystem::path& path, const VisibilitySelection& selection,
+                                      Progress& progress);
 
 } // namespace phasor

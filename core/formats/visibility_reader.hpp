@@ -23,7 +23,8 @@ public:
 };
 
 std::unique_ptr<VisibilityReader> open_uvfits(const std::filesystem::path& path);
-std::unique_ptr<VisibilityReader> open_measurement_set(const std::filesystem::path& path, const std::optional<std::string>& column);
+std::unique_ptr<VisibilityReader> open_measurement_set(const std::filesystem::path& path,
+                                                       const std::optional<std::string>& column);
 
 /// Where Stokes I is found among a row's correlations: in two parallel hands, or stored as it is.
 struct StokesI {

@@ -24,7 +24,8 @@ public:
         }
         // The ground rolls and the Earth curves, so that no plane fits the array exactly.
         constexpr double earth_radius = 6.371e6;
-        const double up = 2.5 * std::sin(east / 700 + 1) * std::cos(north / 900) - (east * east + north * north) / (2 * earth_radius);
+        const double up =
+            2.5 * std::sin(east / 700 + 1) * std::cos(north / 900) - (east * east + north * north) / (2 * earth_radius);
         layout_.stations.push_back({east, north, up});
         return true;
     }

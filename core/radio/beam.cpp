@@ -16,7 +16,8 @@ std::vector<Pixel> main_lobe(std::span<const float> psf, const Lattice& lattice)
         if (row == 0 || column == 0 || row == shape.rows - 1 || column == shape.columns - 1) {
             return {};
         }
-        for (const Pixel neighbour : {Pixel{row - 1, column}, {row + 1, column}, {row, column - 1}, {row, column + 1}}) {
+        for (const Pixel neighbour :
+             {Pixel{row - 1, column}, {row + 1, column}, {row, column - 1}, {row, column + 1}}) {
             const std::size_t index = shape.index(neighbour.row, neighbour.column);
             if (!seen[index] && psf[index] >= 0.5) {
                 seen[index] = true;

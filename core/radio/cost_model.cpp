@@ -27,8 +27,9 @@ double predicted_cost(const Plan& plan, const Workload& workload) {
     const double flushed =
         lesser(samples * footprint, typical_occupancy * bins * std::pow(tile_side + plan.uv_kernel.support, 2));
 
-    const double spreading = samples * (rates.sample + rates.tap * footprint * std::ceil(depth * width / rates.planes_per_tap)) +
-                             flushed * depth * rates.flushed_cell * width + bins * rates.bin;
+    const double spreading =
+        samples * (rates.sample + rates.tap * footprint * std::ceil(depth * width / rates.planes_per_tap)) +
+        flushed * depth * rates.flushed_cell * width + bins * rates.bin;
     const double per_plane =
         (size_of(plan.grid) * rates.grid_cell + size_of(plan.facet_shape) * rates.screened_pixel) * width + rates.plane;
     const auto facets = static_cast<double>(std::ranges::count_if(plan.facets, &Facet::visible));

@@ -6,16 +6,16 @@ namespace phasor::radio {
 
 /// What a back end's loops cost, in nanoseconds at single precision. Only the ratios steer the planner.
 struct CostRates {
-    double sample;         ///< sorting and placing it, per facet
-    double tap;            ///< per uv cell of a sample, on `planes_per_tap` planes at once
+    double sample; ///< sorting and placing it, per facet
+    double tap;    ///< per uv cell of a sample, on `planes_per_tap` planes at once
     int planes_per_tap;
-    double flushed_cell;   ///< moving a cell from a tile to a plane
+    double flushed_cell; ///< moving a cell from a tile to a plane
     double bin;
     double grid_cell;      ///< transforming and clearing it
     double screened_pixel; ///< per plane
     double resampled_pixel;
-    double plane;          ///< overhead, per facet
-    double facet;          ///< overhead
+    double plane; ///< overhead, per facet
+    double facet; ///< overhead
     double direct_term;
     int sort_bytes_per_sample;
 };

@@ -17,7 +17,8 @@ struct OccupiedCells {
     OccupiedCells(const ConvolveJob<Real>& job, const PlaneTile& tile) {
         int count = 0;
         for (int y = 0; y < tile_side; ++y) {
-            Complex<Real>* row = job.planes.plane(tile.plane) + job.planes.shape.index(tile.corner.row + y, tile.corner.column);
+            Complex<Real>* row =
+                job.planes.plane(tile.plane) + job.planes.shape.index(tile.corner.row + y, tile.corner.column);
             for (int x = 0; x < tile_side; ++x) {
                 values[count] = std::exchange(row[x], {});
                 table_offsets[count] = job.table_offset(y, x);
@@ -31,7 +32,8 @@ struct OccupiedCells {
 /// Sums `tile_side` neighbouring outputs in registers. The parts of each input multiply the table as it lies in
 /// memory, and are combined into complex products once, at the end.
 template <class Real, int lanes>
-void convolve_run(const OccupiedCells<Real>& cells, int first, int last, const Complex<Real>* table, Complex<Real>* out) {
+void convolve_run(const OccupiedCells<Real>& cells, int first, int last, const Complex<Real>* table,
+                  Complex<Real>* out) {
     constexpr int vectors = lesser(2 * tile_side / lanes, 4);
     for (int start = 0; start < tile_side; start += vectors * lanes / 2) {
         std::array<Vector<Real, lanes>, vectors> by_real{};
@@ -50,14 +52,16 @@ void convolve_run(const OccupiedCells<Real>& cells, int first, int last, const C
             store_vector<lanes>(real.data(), by_real[vector]);
             store_vector<lanes>(imaginary.data(), by_imaginary[vector]);
             for (int lane = 0; lane < lanes; lane += 2) {
-                out[start + (vector * lanes + lane) / 2] = {real[lane] - imaginary[lane + 1], real[lane + 1] + imaginary[lane]};
+                out[start + (vector * lanes + lane) / 2] = {real[lane] - imaginary[lane + 1],
+                                                            real[lane + 1] + imaginary[lane]};
             }
         }
     }
 }
 
 template <class Real, int lanes>
-void convolve_tile(const ConvolveJob<Real>& job, const PlaneTile& tile, GridLocks& locks, std::vector<Complex<Real>>& line) {
+void convolve_tile(const ConvolveJob<Real>& job, const PlaneTile& tile, GridLocks& locks,
+                   std::vector<Complex<Real>>& line) {
     const OccupiedCells<Real> cells(job, tile);
     const Shape grid = job.planes.shape;
     const int side = tile_side + tile.support - 1;

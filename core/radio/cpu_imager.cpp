@@ -5,14 +5,14 @@ namespace phasor::radio {
 
 CostRates CpuLoops::rates() {
     const double threads = thread_count();
-    return {.sample = 10 / threads,
-            .tap = 0.35 / threads,
+    return {.sample = 20 / threads,
+            .tap = 0.4 / threads,
             .planes_per_tap = vector_register_bytes() / static_cast<int>(sizeof(Complex<float>)),
             .flushed_cell = 2 / threads,
             .bin = 2,
-            .grid_cell = 5 / threads,
+            .grid_cell = 4 / threads,
             .screened_pixel = 1 / threads,
-            .resampled_pixel = 12 / threads,
+            .resampled_pixel = 16 / threads,
             .plane = 2e4,
             .facet = 1e5,
             .direct_term = 0.4 / threads,

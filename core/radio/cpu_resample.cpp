@@ -45,7 +45,8 @@ void resample_group(const ResampleJob<Real>& job, int row, int first_column) {
             even += load_vector<max_support>(line) * up_taps[i][tap];
             odd += load_vector<max_support>(line + stride) * up_taps[i][tap + 1];
         }
-        job.image[job.to.shape.index(row, first_column + i)] = sum_of_lanes<Real, max_support>((even + odd) * across_taps[i]);
+        job.image[job.to.shape.index(row, first_column + i)] =
+            sum_of_lanes<Real, max_support>((even + odd) * across_taps[i]);
     }
 }
 

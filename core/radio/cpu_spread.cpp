@@ -33,8 +33,7 @@ class TileSpreader {
 public:
     TileSpreader(const SpreadJob<Real>& job, GridLocks& locks)
         : job_(job), locks_(locks), vectors_(divide_up(2 * job.depth, lanes)),
-          shape_{tile_side + job.support - 1, tile_side + job.support - 1},
-          tile_(shape_.size() * vectors_ * lanes) {
+          shape_{tile_side + job.support - 1, tile_side + job.support - 1}, tile_(shape_.size() * vectors_ * lanes) {
         std::fill_n(tile_.data(), tile_.size(), Real{0});
         for (int term = 0; term < job.w_kernel->terms; ++term) {
             for (int part = 0; part < 2 * job.depth; ++part) {
@@ -54,6 +53,7 @@ public:
             case 4: accumulate(count, std::integral_constant<int, 4>{}); break;
             case 5: accumulate(count, std::integral_constant<int, 5>{}); break;
             case 6: accumulate(count, std::integral_constant<int, 6>{}); break;
+            case 7: accumulate(count, std::integral_constant<int, 7>{}); break;
             default: accumulate(count, job_.support);
             }
         }
@@ -160,7 +160,8 @@ private:
             const int row = (bin.corner.row + y) % grid.rows;
             locks_.move_to(row, lock);
             for (int plane = 0; plane < job_.depth; ++plane) {
-                Real* from = tile_.data() + ((2 * plane / lanes) * shape_.size() + shape_.index(y, 0)) * lanes + 2 * plane % lanes;
+                Real* from = tile_.data() + ((2 * plane / lanes) * shape_.size() + shape_.index(y, 0)) * lanes +
+                             2 * plane % lanes;
                 Complex<Real>* to = planes[plane] + grid.index(row, 0);
                 for (int x = low_.column; x < end; ++x) {
                     auto& cell = reinterpret_cast<Complex<Real>&>(from[x * lanes]);
@@ -182,7 +183,8 @@ private:
 };
 
 template <class Real, int lanes>
-void spread_range(const SpreadJob<Real>& job, unsigned first, unsigned last, GridLocks& locks, const Progress& progress) {
+void spread_range(const SpreadJob<Real>& job, unsigned first, unsigned last, GridLocks& locks,
+                  const Progress& progress) {
     TileSpreader<Real, lanes> spreader(job, locks);
     const unsigned* starts = job.sorted.starts;
     const unsigned* end = std::upper_bound(starts, starts + job.sorted.binning.bin_count(), first);

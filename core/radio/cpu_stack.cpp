@@ -79,7 +79,8 @@ void add_columns(const StackJob<Real>& job, const std::vector<Occupancy>& occupa
                 }
                 strip.transform(job.planes.plane(plane) + wrapped(start, grid.columns), occupied);
                 for (int i = first; i < last; ++i) {
-                    add_screened(job.facet, job.plane_w[plane], start + i, strip.column(i), grid.rows, &sums[layout.index(i, 0)]);
+                    add_screened(job.facet, job.plane_w[plane], start + i, strip.column(i), grid.rows,
+                                 &sums[layout.index(i, 0)]);
                 }
             }
             for (int row = 0; row < region.shape.rows; ++row) {

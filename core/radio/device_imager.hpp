@@ -20,7 +20,8 @@ public:
 
     void load(const Visibilities& visibilities) override {
         if constexpr (!Device::reads_host_memory) {
-            require_memory(static_cast<double>(visibilities.bytes()), Device::available_bytes(), "holding the samples on the GPU");
+            require_memory(static_cast<double>(visibilities.bytes()), Device::available_bytes(),
+                           "holding the samples on the GPU");
         }
         const SampleView host = visibilities.view();
         input_ = {host.shape,
@@ -36,16 +37,19 @@ public:
         memory_meter<Device>.restart_peak();
         bytes_before_ = memory_meter<Device>.used();
         if (rule.scheme != Weighting::natural) {
-            require_memory(static_cast<double>(DensityGrid(rule).shape.size() * sizeof(double)), Device::available_bytes(),
-                           "weighting an image of this size");
+            require_memory(static_cast<double>(DensityGrid(rule).shape.size() * sizeof(double)),
+                           Device::available_bytes(), "weighting an image of this size");
         }
         imaging_weights_ = Buffer<float, Device>(input_.shape.size());
-        const Coverage coverage = weigh_samples<Device>(view(Signal::data, input_.weights.data()), rule, tilt, imaging_weights_.data());
+        const Coverage coverage =
+            weigh_samples<Device>(view(Signal::data, input_.weights.data()), rule, tilt, imaging_weights_.data());
         weight_sum_ = coverage.weight_sum;
         return coverage;
     }
 
-    [[nodiscard]] Workload workload() const override { return {input_.shape, Loops::rates(), Device::available_bytes()}; }
+    [[nodiscard]] Workload workload() const override {
+        return {input_.shape, Loops::rates(), Device::available_bytes()};
+    }
 
     Image image(const Plan& plan, Signal signal, StageTimer& timer, Progress& progress) override {
         const SampleView samples = view(signal, imaging_weights_.data());
@@ -53,13 +57,17 @@ public:
                                      : image_in<float>(plan, samples, timer, progress);
     }
 
-    std::vector<double> exact_values(const Lattice& lattice, std::span<const Pixel> pixels, Progress& progress) override {
+    std::vector<double> exact_values(const Lattice& lattice, std::span<const Pixel> pixels,
+                                     Progress& progress) override {
         const Resident<Pixel, Device> chosen(pixels);
         return direct_sum<Loops, double>(view(Signal::data, imaging_weights_.data()), weight_sum_,
-                                         {lattice, chosen.data(), pixels.size()}, progress).to_host();
+                                         {lattice, chosen.data(), pixels.size()}, progress)
+            .to_host();
     }
 
-    [[nodiscard]] std::size_t peak_bytes() const override { return memory_meter<Device>.peak() - bytes_before_ + input_.bytes; }
+    [[nodiscard]] std::size_t peak_bytes() const override {
+        return memory_meter<Device>.peak() - bytes_before_ + input_.bytes;
+    }
 
 private:
     struct Input {
@@ -82,7 +90,8 @@ private:
             return std::make_shared<DeviceRaster<Real, Device>>(std::move(pixels), plan.image.shape);
         };
         if (plan.method == Method::direct) {
-            auto pixels = direct_sum<Loops, Real>(samples, weight_sum_, {plan.image, nullptr, plan.image.shape.size()}, progress);
+            auto pixels =
+                direct_sum<Loops, Real>(samples, weight_sum_, {plan.image, nullptr, plan.image.shape.size()}, progress);
             timer.finish("direct sum");
             return {raster(std::move(pixels))};
         }

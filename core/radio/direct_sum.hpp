@@ -20,7 +20,8 @@ struct PixelList {
     [[nodiscard]] PHASOR_PORTABLE Pixel operator[](std::size_t index) const {
         index = lesser(index, count - 1);
         const auto columns = static_cast<std::size_t>(lattice.shape.columns);
-        return chosen != nullptr ? chosen[index] : Pixel{static_cast<int>(index / columns), static_cast<int>(index % columns)};
+        return chosen != nullptr ? chosen[index]
+                                 : Pixel{static_cast<int>(index / columns), static_cast<int>(index % columns)};
     }
 };
 
@@ -77,13 +78,14 @@ Buffer<Real, typename Loops::Device> direct_sum(const SampleView& samples, doubl
     double* sums = partial_sums.data();
 
     const double row_cost = static_cast<double>(layout.size()) * samples.shape.columns * Loops::rates().direct_term;
-    const auto rows_per_part = static_cast<int>(clamped<double>(nanoseconds_between_reports / row_cost, 1, divide_up(samples.shape.rows, parts)));
+    const auto rows_per_part = static_cast<int>(
+        clamped<double>(nanoseconds_between_reports / row_cost, 1, divide_up(samples.shape.rows, parts)));
     for (int start = 0; start < samples.shape.rows; start += parts * rows_per_part) {
         Device::for_each_task(parts * groups, [=] PHASOR_PORTABLE(int task) {
             const int first_row = start + task / groups * rows_per_part;
             const int first_pixel = task % groups * lanes;
-            add_direct_terms<Real, lanes>(samples, first_row, lesser(first_row + rows_per_part, samples.shape.rows), pixels,
-                                          first_pixel, sums + layout.index(task / groups, first_pixel));
+            add_direct_terms<Real, lanes>(samples, first_row, lesser(first_row + rows_per_part, samples.shape.rows),
+                                          pixels, first_pixel, sums + layout.index(task / groups, first_pixel));
         });
         Device::wait();
         progress.report(1.0 * start / samples.shape.rows);
@@ -96,7 +98,8 @@ Buffer<Real, typename Loops::Device> direct_sum(const SampleView& samples, doubl
         for (int part = 0; part < parts; ++part) {
             total += sums[layout.index(part, index)];
         }
-        const bool is_sky = SkySurface{}.clearance(pixels.lattice.l(pixels[index].column), pixels.lattice.m(pixels[index].row)) > 0;
+        const bool is_sky =
+            SkySurface{}.clearance(pixels.lattice.l(pixels[index].column), pixels.lattice.m(pixels[index].row)) > 0;
         out[index] = is_sky ? static_cast<Real>(total / weight_sum) : std::numeric_limits<Real>::quiet_NaN();
     });
     Device::wait();

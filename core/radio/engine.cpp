@@ -3,6 +3,7 @@
 #include "core/radio/image_defaults.hpp"
 #include "core/radio/input.hpp"
 #include "core/radio/measurements.hpp"
+#include "core/radio/parameters.hpp"
 #include "core/radio/planner.hpp"
 #include "core/radio/result_parts.hpp"
 #include "core/radio/working_image.hpp"
@@ -14,15 +15,16 @@ namespace {
 
 ImagingRequest request_from(const Settings& settings, const Visibilities& visibilities) {
     const Values applying = settings.values();
-    const auto count = [&](std::string_view name) { return applying.contains(name) ? settings.optional_integer(name) : std::nullopt; };
-    ImagingRequest request{
-        .image = choose_image({visibilities.shortest_baseline(), visibilities.longest_baseline()},
-                              settings.optional_integer("size"), settings.optional_number("cell")),
-        .method = settings.choice<Method>("method"),
-        .facets = count("facets"),
-        .w_planes = count("w-planes"),
-        .classic_kernels = settings.text("kernels") == "classic",
-        .precision = settings.choice<Precision>("precision")};
+    const auto count = [&](std::string_view name) {
+        return applying.contains(name) ? settings.optional_integer(name) : std::nullopt;
+    };
+    ImagingRequest request{.image = choose_image({visibilities.shortest_baseline(), visibilities.longest_baseline()},
+                                                 settings.optional_integer("size"), settings.optional_number("cell")),
+                           .method = settings.choice<Method>("method"),
+                           .facets = count("facets"),
+                           .w_planes = count("w-planes"),
+                           .classic_kernels = settings.text("kernels") == "classic",
+                           .precision = settings.choice<Precision>("precision")};
     if (applying.contains("accuracy")) {
         request.accuracy = settings.number("accuracy");
     }
@@ -44,26 +46,20 @@ public:
         Result result;
         prepare(settings, result.milliseconds, progress);
         const Visibilities& visibilities = loaded_->input.visibilities;
-        const ImagingRequest request = request_from(settings, visibilities);
+        settings_ = settings;
+        request_ = request_from(settings, visibilities);
 
         progress.begin("Imaging");
         StageTimer timer;
-        const SkySurface tilt = fit_baseline_plane(visibilities.view());
+        tilt_ = fit_baseline_plane(visibilities.view());
         coverage_ = imager_->weigh({settings.choice<Weighting>("weighting"), settings.number("robust"),
-                                    request.image.shape.rows, request.image.step_m}, tilt);
+                                    request_.image.shape.rows, request_.image.step_m},
+                                   tilt_);
         if (coverage_.used == 0) {
-            throw Error("nothing is left to image: " + too_long_note(coverage_, visibilities, request.image.step_m));
+            throw Error("nothing is left to image: " + too_long_note(coverage_, visibilities, request_.image.step_m));
         }
         timer.finish("weights");
-        plan_ = plan_imaging(request, coverage_, tilt, imager_->workload());
-        timer.finish("plan");
-        const Image image = imager_->image(plan_, Signal::data, timer, progress);
-        result.milliseconds.compute = timer.total_milliseconds();
-        result.milliseconds.stages = timer.stages();
-
-        promised_accuracy_ = request.method == Method::automatic ? std::optional(request.accuracy) : std::nullopt;
-        check_pixels_ = settings.optional_integer("check-pixels").value_or(affordable_check_pixels(imager_->workload()));
-        report(settings, image, result);
+        image(request_, timer, result, progress);
         return result;
     }
 
@@ -76,17 +72,20 @@ public:
     }
 
     void check(Result& result, Progress& progress) override {
-        progress.begin("Checking");
         const Stopwatch watch;
-        const Raster& dirty = *result.layers.front().raster;
-        const auto error = check_pixels_ > 0 ? measure_error(*imager_, dirty, plan_.image, check_pixels_, progress) : std::nullopt;
+        auto error = measured_error(result, progress);
+        // Kernels bound each sample's error, so an image far fainter than the sources outside it can still miss.
+        ImagingRequest tighter = request_;
+        while (request_.method == Method::automatic && error > request_.accuracy &&
+               tighter.accuracy > best_accuracy(tighter.precision)) {
+            tighter.accuracy = greater(tighter.accuracy * request_.accuracy / (4 * error.value_or(1)),
+                                       best_accuracy(tighter.precision));
+            result = imaged_again(tighter, result, progress);
+            error = measured_error(result, progress);
+        }
         const auto beam = measure_beam(*imager_, coverage_, progress);
         if (error) {
             add_error(result, *error, check_pixels_);
-        }
-        if (error && promised_accuracy_ && *error > *promised_accuracy_) {
-            result.notes.emplace_back("the measured error is above the accuracy asked for, as when the image is far fainter "
-                                      "than sources outside it; ask for a smaller accuracy, or a wider field");
         }
         if (beam) {
             add_beam(result, *beam);
@@ -125,17 +124,56 @@ private:
         }
     }
 
+    void image(const ImagingRequest& request, StageTimer& timer, Result& result, Progress& progress) {
+        const Workload workload = imager_->workload();
+        Plan plan = plan_imaging(request, coverage_, tilt_, workload);
+        timer.finish("plan");
+        const Image dirty = imager_->image(plan, Signal::data, timer, progress);
+        plan_ = std::move(plan);
+        result.milliseconds.compute = timer.total_milliseconds();
+        result.milliseconds.stages = timer.stages();
+        check_pixels_ = settings_.optional_integer("check-pixels").value_or(affordable_check_pixels(workload));
+        report(settings_, dirty, result);
+    }
+
+    Result imaged_again(const ImagingRequest& request, const Result& missed, Progress& progress) {
+        progress.begin("Refining");
+        StageTimer timer;
+        Result result{.milliseconds = missed.milliseconds};
+        image(request, timer, result, progress);
+        result.notes.emplace_back(
+            "the image is faint beside what lies outside it, so it was made again with finer kernels");
+        for (const Layer& layer : missed.layers) {
+            if (layer.raster) {
+                fill_layer(result, layer.name, progress);
+            }
+        }
+        return result;
+    }
+
+    std::optional<double> measured_error(const Result& result, Progress& progress) {
+        progress.begin("Checking");
+        const Raster& dirty = *result.layers.front().raster;
+        return check_pixels_ > 0 ? measure_error(*imager_, dirty, plan_.image, check_pixels_, progress) : std::nullopt;
+    }
+
     void report(const Settings& settings, const Image& image, Result& result) const {
         const Visibilities& visibilities = loaded_->input.visibilities;
         result.backend = imager_->name();
         result.device = imager_->description();
         result.input_summary = summarise(visibilities);
-        result.image_summary = fmt::format("{0} x {0} pixels of {1}, {2} weighting", plan_.image.shape.rows,
-                                           format_quantity(plan_.image.step_m, Dimension::angle), settings.text("weighting"));
+        result.image_summary =
+            fmt::format("{0} x {0} pixels of {1}, {2} weighting", plan_.image.shape.rows,
+                        format_quantity(plan_.image.step_m, Dimension::angle), settings.text("weighting"));
         result.plan_summary = describe(plan_);
         result.scatters = {loaded_->uv};
         const MemoryUse memory{image.kernel_bytes, plan_.grid_bytes(), imager_->peak_bytes()};
         result.layers = empty_layers(visibilities, plan_, coverage_);
+        if (request_.method == Method::automatic) { // then the facets are no concern of the user's
+            for (Layer& layer : result.layers) {
+                layer.outlines.clear();
+            }
+        }
         result.layers.front().fill(image.raster);
         result.metrics = run_metrics(result.layers.front(), coverage_, memory);
 
@@ -162,9 +200,11 @@ private:
     Backend backend_ = Backend::automatic;
 
     // Of the latest run.
+    Settings settings_{description().parameters, {}};
+    ImagingRequest request_;
+    SkySurface tilt_;
     Coverage coverage_;
     Plan plan_;
-    std::optional<double> promised_accuracy_;
     int check_pixels_ = 0;
 };
 

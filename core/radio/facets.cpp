@@ -24,7 +24,8 @@ Facet make_facet(const Lattice& lattice, const SkySurface& surface, const Region
         facet.slope_l = surface.slope_l(facet.l, facet.m);
         facet.slope_m = surface.slope_m(facet.l, facet.m);
         for (const Corner corner : corners) {
-            depth = greater(depth, -facet.residual((corner.m - facet.m) / facet.step_m, (corner.l - facet.l) / facet.step_l));
+            depth = greater(depth,
+                            -facet.residual((corner.m - facet.m) / facet.step_m, (corner.l - facet.l) / facet.step_l));
         }
     } else {
         // The slope is infinite at the horizon, so such a facet takes a level plane through its highest point.

@@ -24,8 +24,12 @@ struct SkySurface {
     [[nodiscard]] PHASOR_PORTABLE double height(double l, double m) const {
         return -(l * l + m * m) / (1 - a * l - b * m + std::sqrt(greater(clearance(l, m), 0.0)));
     }
-    [[nodiscard]] double slope_l(double l, double m) const { return (a * height(l, m) - l) / std::sqrt(clearance(l, m)); }
-    [[nodiscard]] double slope_m(double l, double m) const { return (b * height(l, m) - m) / std::sqrt(clearance(l, m)); }
+    [[nodiscard]] double slope_l(double l, double m) const {
+        return (a * height(l, m) - l) / std::sqrt(clearance(l, m));
+    }
+    [[nodiscard]] double slope_m(double l, double m) const {
+        return (b * height(l, m) - m) / std::sqrt(clearance(l, m));
+    }
 };
 
 /// Pixels evenly spaced in direction cosines.
@@ -37,7 +41,9 @@ struct Lattice {
     double step_l = 0; ///< per column
     double step_m = 0; ///< per row
 
-    [[nodiscard]] PHASOR_PORTABLE double l(double column) const { return reference_l + (column - reference.column) * step_l; }
+    [[nodiscard]] PHASOR_PORTABLE double l(double column) const {
+        return reference_l + (column - reference.column) * step_l;
+    }
     [[nodiscard]] PHASOR_PORTABLE double m(double row) const { return reference_m + (row - reference.row) * step_m; }
 };
 

@@ -19,7 +19,8 @@ class GriddingPipeline {
     using Array = Buffer<T, Device>;
 
 public:
-    GriddingPipeline(const Plan& plan, const SampleView& samples, double weight_sum, StageTimer& timer, Progress& progress)
+    GriddingPipeline(const Plan& plan, const SampleView& samples, double weight_sum, StageTimer& timer,
+                     Progress& progress)
         : plan_(plan), samples_(samples), timer_(timer), progress_(progress) {
         const KernelDesign uv = design_kernel(plan.uv_kernel);
         const KernelDesign w = design_kernel(plan.w.kernel);
@@ -48,7 +49,8 @@ public:
                 image_facet(facet, index);
             }
             const Correction correction{row_gains_.data() + plan_.facet_shape.rows / 2,
-                                        column_gains_.data() + plan_.facet_shape.columns / 2, w_taper_, plan_.w.slab_depth};
+                                        column_gains_.data() + plan_.facet_shape.columns / 2, w_taper_,
+                                        plan_.w.slab_depth};
             correct_facet<Device>(facet, correction, working_.data(), plan_.working.shape);
             finish("correct");
         }
@@ -57,7 +59,8 @@ public:
             return std::move(working_);
         }
         Array<Real> image(plan_.image.shape.size());
-        Loops::resample(ResampleJob<Real>{plan_.image, plan_.working, plan_.surface, kernels_.data() + 2, working_.data(), image.data()});
+        Loops::resample(ResampleJob<Real>{plan_.image, plan_.working, plan_.surface, kernels_.data() + 2,
+                                          working_.data(), image.data()});
         finish("resample");
         return image;
     }
@@ -97,7 +100,8 @@ private:
         const Binning binning(plan_);
         Array<FacetRow> rows(samples_.shape.rows);
         project_rows<Device>(samples_, facet, plan_.w.slab_depth, rows.data());
-        const SortOrder<Device> sort = Loops::sort(bin_keys<Device>(samples_, rows.data(), binning), binning.bin_count());
+        const SortOrder<Device> sort =
+            Loops::sort(bin_keys<Device>(samples_, rows.data(), binning), binning.bin_count());
         const SortedSamples sorted{binning, samples_, rows.data(), sort.order.data(), sort.starts.data()};
         const std::vector<unsigned> starts = slab_starts<Device>(sorted);
         finish("sort");
@@ -108,7 +112,8 @@ private:
         for (int first = 0; first < binning.slabs; first += step) {
             const int last = lesser(first + step, binning.slabs);
             Loops::spread(SpreadJob<Real>{sorted, sort.keys.data(), starts[first], starts[last], kernels_.data(),
-                                          kernels_.data() + 1, plan_.uv_kernel.support, depth, ring}, progress_);
+                                          kernels_.data() + 1, plan_.uv_kernel.support, depth, ring},
+                          progress_);
             finish("grid");
             // No later slab reaches the planes before `last`.
             const int finished = last == binning.slabs ? plan_.w.planes() : last;
@@ -117,7 +122,8 @@ private:
             } else {
                 stack(facet, ring, first, finished, plane_w_.data());
             }
-            progress_.report((static_cast<double>(index) + 1.0 * last / binning.slabs) / static_cast<double>(plan_.facets.size()));
+            progress_.report((static_cast<double>(index) + 1.0 * last / binning.slabs) /
+                             static_cast<double>(plan_.facets.size()));
         }
         if (plan_.w_kernels) {
             stack(facet, {convolved_.data(), plan_.grid, 1}, 0, 1, plane_w_.data() + plan_.w.planes());
@@ -126,7 +132,8 @@ private:
 
     void stack(const Facet& facet, const PlaneRing<Real>& ring, int first, int last, const double* plane_w) {
         const bool more = &facet != &plan_.facets.back() || last < plan_.w.planes();
-        Loops::stack(StackJob<Real>{ring, first, last, plane_w, facet, working_.data(), plan_.working.shape, more}, progress_);
+        Loops::stack(StackJob<Real>{ring, first, last, plane_w, facet, working_.data(), plan_.working.shape, more},
+                     progress_);
         finish("fft");
     }
 
@@ -135,8 +142,9 @@ private:
         const int count = last - first;
         const std::span supports = std::span(supports_).subspan(first, count);
         const int side = w_kernel_table_side(std::ranges::max(supports));
-        const auto tables = w_kernel_tables<Real, Device>(kernels, kernels.shared ? central_facet(plan_.working) : facet,
-                                                          plan_.grid, plane_w_.data() + first, count, side);
+        const auto tables =
+            w_kernel_tables<Real, Device>(kernels, kernels.shared ? central_facet(plan_.working) : facet, plan_.grid,
+                                          plane_w_.data() + first, count, side);
         if (is_first_facet || !kernels.shared) {
             for (const std::size_t support : supports) {
                 w_kernel_bytes_ += support * support * sizeof(Complex<Real>);
@@ -147,7 +155,8 @@ private:
         Array<PlaneTile> tiles(plan_.tiles().size() * count);
         const int occupied = list_occupied_tiles<Device>(sorted, plan_.w.kernel.support, first, count,
                                                          resident_supports_.data(), tiles.data());
-        Loops::convolve(ConvolveJob<Real>{ring, tiles.data(), occupied, tables.data(), side, first, convolved_.data()}, progress_);
+        Loops::convolve(ConvolveJob<Real>{ring, tiles.data(), occupied, tables.data(), side, first, convolved_.data()},
+                        progress_);
         finish("convolve");
     }
 

@@ -34,7 +34,8 @@ public:
 
     virtual Image image(const Plan& plan, Signal signal, StageTimer& timer, Progress& progress) = 0;
     /// The direct sum in double precision.
-    virtual std::vector<double> exact_values(const Lattice& lattice, std::span<const Pixel> pixels, Progress& progress) = 0;
+    virtual std::vector<double> exact_values(const Lattice& lattice, std::span<const Pixel> pixels,
+                                             Progress& progress) = 0;
 
     /// The most memory in use since weighing began, with the samples.
     [[nodiscard]] virtual std::size_t peak_bytes() const = 0;

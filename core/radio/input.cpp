@@ -28,7 +28,8 @@ Observation observation_from(const Settings& settings) {
     }
     return {.layout = std::move(layout),
             .latitude = *latitude,
-            .phase_centre = {settings.number("right-ascension"), settings.optional_number("declination").value_or(*latitude)},
+            .phase_centre = {settings.number("right-ascension"),
+                             settings.optional_number("declination").value_or(*latitude)},
             .hour_angle = settings.number("hour-angle"),
             .duration = settings.number("duration"),
             .times = settings.integer("times"),
@@ -65,7 +66,8 @@ Input load_input(const Settings& settings, Progress& progress) {
         return simulate(settings, progress);
     }
     Visibilities visibilities = read_visibilities(
-        settings.input(), {unless_automatic(settings.text("field")), unless_automatic(settings.text("column"))}, progress);
+        settings.input(), {unless_automatic(settings.text("field")), unless_automatic(settings.text("column"))},
+        progress);
     Values resolved{{"field", visibilities.info.field}, {"column", visibilities.info.column}};
     return {std::move(visibilities), std::move(resolved)};
 }

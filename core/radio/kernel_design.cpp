@@ -123,8 +123,15 @@ public:
                 squared_errors[part / 2] += miss[part] * miss[part];
             }
         }
+        double squared_terms = 0; // at the interval's end, where they are largest
+        for (int term = 0; term < kernel.terms; ++term) {
+            squared_terms /= 4;
+            for (const double coefficient : kernel.coefficients[term]) {
+                squared_terms += coefficient * coefficient;
+            }
+        }
         return {std::sqrt(std::ranges::max(squared_errors) / offsets),
-                std::sqrt(squared_weights / offsets) / design.taper(xs_.front())};
+                std::sqrt(squared_weights / offsets) / design.taper(xs_.front()), std::sqrt(squared_terms)};
     }
 
 private:

@@ -30,10 +30,13 @@ struct KernelSpec {
 
 /// What a kernel must achieve.
 struct KernelLimits {
-    double error; ///< at the worst x, as an RMS over offsets
-    double gain;  ///< by which dividing out the taper amplifies rounding errors, at the worst x
+    double error;                   ///< at the worst x, as an RMS over offsets
+    double gain = HUGE_VAL;         ///< by which dividing out the taper amplifies rounding errors, at the worst x
+    double cancellation = HUGE_VAL; ///< by which summing the polynomials' terms amplifies them
 
-    [[nodiscard]] bool within(const KernelLimits& other) const { return error <= other.error && gain <= other.gain; }
+    [[nodiscard]] bool within(const KernelLimits& other) const {
+        return error <= other.error && gain <= other.gain && cancellation <= other.cancellation;
+    }
 };
 
 struct KernelDesign {

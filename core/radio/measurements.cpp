@@ -32,7 +32,8 @@ int affordable_check_pixels(const Workload& workload) {
     return static_cast<int>(clamped(nanoseconds / per_pixel, 32.0, 4096.0)) / 32 * 32;
 }
 
-std::optional<double> measure_error(Imager& imager, const Raster& image, const Lattice& lattice, int pixels, Progress& progress) {
+std::optional<double> measure_error(Imager& imager, const Raster& image, const Lattice& lattice, int pixels,
+                                    Progress& progress) {
     const std::vector<Pixel> places = spread_pixels(lattice, pixels);
     const std::vector<double> exact = imager.exact_values(lattice, places, progress);
     const std::vector<double> found = image.values_at(places);
@@ -53,7 +54,8 @@ std::optional<Beam> measure_beam(Imager& imager, const Coverage& coverage, Progr
     for (int attempt = 0; attempt < attempts && size * cell <= 1; ++attempt, cell *= 8) {
         const ImagingRequest request{.image = image_lattice(size, cell), .method = Method::fft, .accuracy = 3e-3};
         StageTimer timer;
-        const Image psf = imager.image(plan_imaging(request, coverage, {}, imager.workload()), Signal::psf, timer, progress);
+        const Image psf =
+            imager.image(plan_imaging(request, coverage, {}, imager.workload()), Signal::psf, timer, progress);
         if (const auto beam = fit_beam(psf.raster->read({request.image.shape}), request.image)) {
             return beam;
         }
@@ -72,7 +74,8 @@ Scatter uv_coverage(const Visibilities& visibilities) {
     const std::size_t count = lesser(most, samples.shape.size());
     const double stride = static_cast<double>(samples.shape.size()) / static_cast<double>(count);
     for (std::size_t i = 0; i < count; ++i) {
-        const auto index = static_cast<std::size_t>((static_cast<double>(i) + random.uniform()) * stride) % samples.shape.size();
+        const auto index =
+            static_cast<std::size_t>((static_cast<double>(i) + random.uniform()) * stride) % samples.shape.size();
         if (samples.weights[index] > 0) {
             const Row& row = samples.rows[index / samples.shape.columns];
             const double scale = samples.inverse_wavelengths[row.first_frequency + index % samples.shape.columns] /

@@ -11,7 +11,8 @@ int affordable_check_pixels(const Workload& workload);
 
 /// The relative L2 difference from the direct sum, at pixels spread over the visible sky. They are the same pixels
 /// in every run, so that errors can be compared. Empty where the exact image is zero.
-std::optional<double> measure_error(Imager& imager, const Raster& image, const Lattice& lattice, int pixels, Progress& progress);
+std::optional<double> measure_error(Imager& imager, const Raster& image, const Lattice& lattice, int pixels,
+                                    Progress& progress);
 
 /// From a small PSF of its own, which resolves the main lobe whatever the image's cell.
 std::optional<Beam> measure_beam(Imager& imager, const Coverage& coverage, Progress& progress);

@@ -20,24 +20,26 @@ constexpr int default_facets = 16;
 constexpr int largest_w_kernel = 2000;
 constexpr double most_bins = 1 << 30;
 constexpr std::size_t spare_plane_bytes = std::size_t{256} << 20U;
-/// w-kernels bring a taper of their own, which rounding errors survive only at twofold padding.
-constexpr double widest_band_with_w_kernels = 0.25;
 
 bool needs_double(const ImagingRequest& request) {
+    constexpr double best_single_accuracy = best_accuracy(Precision::single);
     if (request.precision == Precision::single && request.accuracy < best_single_accuracy) {
-        throw UsageError(fmt::format("single precision cannot reach an accuracy of {}; ask for {} or more, or use double",
-                                     format_quantity(request.accuracy, Dimension::none),
-                                     format_quantity(best_single_accuracy, Dimension::none)));
+        throw UsageError(
+            fmt::format("single precision cannot reach an accuracy of {}; ask for {} or more, or use double",
+                        format_quantity(request.accuracy, Dimension::none),
+                        format_quantity(best_single_accuracy, Dimension::none)));
     }
     // The w-kernels' taper costs about one and a half digits.
     const bool convolves = request.method == Method::w_facets || request.method == Method::w_projection;
     const double best = best_single_accuracy * (convolves ? 10 : 1);
-    return request.precision == Precision::automatic ? request.accuracy < best : request.precision == Precision::twofold;
+    return request.precision == Precision::automatic ? request.accuracy < best
+                                                     : request.precision == Precision::twofold;
 }
 
 /// Errors along u, v and w and in resampling add in quadrature, and the three tapers' gains multiply.
 KernelLimits limits_per_axis(double accuracy, bool double_precision) {
-    return {accuracy / 2, std::cbrt(accuracy / 2 / (double_precision ? 1e-15 : 2e-7))};
+    const double headroom = accuracy / 2 / (double_precision ? 1e-15 : 2e-7); // over the FFT's rounding error
+    return {accuracy / 2, std::cbrt(headroom), 2 * headroom};
 }
 
 double reach_of(const Plan& plan) {
@@ -47,8 +49,10 @@ double reach_of(const Plan& plan) {
 class Planner {
 public:
     Planner(const ImagingRequest& request, const Coverage& coverage, const Workload& workload)
-        : request_(request), coverage_(coverage), workload_(workload),
-          plain_{.method = request.method, .double_precision = needs_double(request), .image = request.image, .working = request.image},
+        : request_(request), coverage_(coverage), workload_(workload), plain_{.method = request.method,
+                                                                              .double_precision = needs_double(request),
+                                                                              .image = request.image,
+                                                                              .working = request.image},
           limits_(limits_per_axis(request.accuracy, plain_.double_precision)), w_choices_(limits_) {
         for (int support = 2; support <= max_support; ++support) {
             const auto band = widest_band(KernelKind::tapered, support, limits_);
@@ -86,8 +90,9 @@ public:
 
 private:
     void consider_resampling(const SkySurface& surface, double w_max) {
-        const auto band = widest_band(KernelKind::flat, max_support, {request_.accuracy / 4, HUGE_VAL});
-        if (const auto lattice = band ? working_lattice(request_.image, surface, coverage_, w_max, *band) : std::nullopt) {
+        const auto band = widest_band(KernelKind::flat, max_support, {request_.accuracy / 4});
+        if (const auto lattice =
+                band ? working_lattice(request_.image, surface, coverage_, w_max, *band) : std::nullopt) {
             Plan plan = plain_;
             plan.working = *lattice;
             plan.surface = surface;
@@ -141,20 +146,26 @@ private:
             plan.w = truncating_w_axis(request_.w_planes.value_or(suggested), w_max);
         } else {
             const int enough = w_choices_.fewest_planes(w_max, reach_of(plan)).value_or(1);
-            plan.w = w_choices_.with_planes(request_.w_planes.value_or(greater(suggested, enough)), w_max, reach_of(plan));
+            plan.w =
+                w_choices_.with_planes(request_.w_planes.value_or(greater(suggested, enough)), w_max, reach_of(plan));
         }
-        // At the grid's edge the window has fallen by exp(-sharpness); at the facet's, by 0.134 of that exponent.
-        plan.w_kernels = {.shared = request_.classic_kernels, .sharpness = -std::log(limits_.error) / 0.866};
-        consider_grids(plan, widest_band_with_w_kernels);
+        // The window's value at the grid's edge is the error, once the window at the facet's edge is divided out.
+        // That division amplifies rounding too, so the facet keeps well inside its grid.
+        const double band = request_.accuracy < 1e-7 ? 0.18 : 0.25;
+        plan.w_kernels = {.shared = request_.classic_kernels,
+                          .sharpness = -std::log(limits_.error / 2) / std::sqrt(1 - 4 * band * band)};
+        consider_grids(plan, band);
     }
 
     void cut_into_facets(Plan& plan, int count, bool centred) const {
         const auto per_side = static_cast<int>(std::lround(std::sqrt(count)));
         if (per_side > plan.working.shape.rows) {
-            throw UsageError(fmt::format("{} facets do not fit in an image of size {}", count, plan.working.shape.rows));
+            throw UsageError(
+                fmt::format("{} facets do not fit in an image of size {}", count, plan.working.shape.rows));
         }
         plan.facets = lay_out_facets(plan.working, plan.surface, per_side, centred);
-        plan.facet_shape = {divide_up(plan.working.shape.rows, per_side), divide_up(plan.working.shape.columns, per_side)};
+        plan.facet_shape = {divide_up(plan.working.shape.rows, per_side),
+                            divide_up(plan.working.shape.columns, per_side)};
     }
 
     /// A wider kernel allows a smaller grid.
@@ -188,8 +199,10 @@ private:
         }
         kernels.growth = steepest * greater(plan.grid.rows, plan.grid.columns);
         if (const double width = 2 * kernels.growth * plan.w.slab_depth * plan.w.slabs; width > largest_w_kernel) {
-            throw Error(fmt::format("the w-kernels would be {:.0f} cells wide, and the limit is {}: use more facets, or "
-                                    "the method auto or w-stacking", width, largest_w_kernel));
+            throw Error(
+                fmt::format("the w-kernels would be {:.0f} cells wide, and the limit is {}: use more facets, or "
+                            "the method auto or w-stacking",
+                            width, largest_w_kernel));
         }
     }
 
@@ -210,10 +223,12 @@ private:
 
     [[noreturn]] void explain_failure() const {
         if (least_bytes_ < HUGE_VAL) {
-            require_memory(least_bytes_, workload_.free_bytes, fmt::format("an image of size {}", request_.image.shape.rows));
+            require_memory(least_bytes_, workload_.free_bytes,
+                           fmt::format("an image of size {}", request_.image.shape.rows));
         }
         throw Error(fmt::format("w reaches {:.3g} wavelengths, which needs too many planes over this field: make the "
-                                "image smaller, or use more facets", coverage_.w_max));
+                                "image smaller, or use more facets",
+                                coverage_.w_max));
     }
 
     const ImagingRequest& request_;
@@ -235,7 +250,8 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 } // namespace
 
-Plan plan_imaging(const ImagingRequest& request, const Coverage& coverage, const SkySurface& tilt, const Workload& workload) {
+Plan plan_imaging(const ImagingRequest& request, const Coverage& coverage, const SkySurface& tilt,
+                  const Workload& workload) {
     return Planner(request, coverage, workload).choose(tilt);
 }
 
@@ -255,9 +271,10 @@ std::string describe(const Plan& plan) {
     } else if (plan.w_planes() > 0) {
         name = plan.surface.a != 0 || plan.surface.b != 0 ? "w-stacking on a fitted plane" : "w-stacking";
     }
-    return fmt::format("{}: {}, {}, grid {} x {}, kernel {} x {} x {}{}, {}", name, counted(plan.facets.size(), "facet"),
-                       counted(plan.w_planes(), "w-plane"), plan.grid.rows, plan.grid.columns, plan.uv_kernel.support,
-                       plan.uv_kernel.support, plan.w.kernel.support, plan.resampler ? ", resampled" : "", precision);
+    return fmt::format("{}: {}, {}, grid {} x {}, kernel {} x {} x {}{}, {}", name,
+                       counted(plan.facets.size(), "facet"), counted(plan.w_planes(), "w-plane"), plan.grid.rows,
+                       plan.grid.columns, plan.uv_kernel.support, plan.uv_kernel.support, plan.w.kernel.support,
+                       plan.resampler ? ", resampled" : "", precision);
 }
 
 } // namespace phasor::radio

@@ -8,8 +8,10 @@ namespace phasor::radio {
 /// In the order of the `precision` parameter's choices.
 enum class Precision : std::uint8_t { automatic, single, twofold };
 
-/// Rounding keeps single precision from promising less than this.
-inline constexpr double best_single_accuracy = 3e-6;
+/// The least error that rounding lets a plan promise.
+constexpr double best_accuracy(Precision precision) {
+    return precision == Precision::single ? 3e-6 : 1e-11;
+}
 
 /// What the user asks for. Whatever is empty is the planner's to choose.
 struct ImagingRequest {
@@ -23,7 +25,8 @@ struct ImagingRequest {
 };
 
 /// The cheapest plan that does what is asked and fits in memory. Throws an Error that says why there is none.
-Plan plan_imaging(const ImagingRequest& request, const Coverage& coverage, const SkySurface& tilt, const Workload& workload);
+Plan plan_imaging(const ImagingRequest& request, const Coverage& coverage, const SkySurface& tilt,
+                  const Workload& workload);
 
 /// The usual rule for w-facets: w_max T / (2 sqrt(facets)), for an image T radians wide.
 int suggested_w_planes(double w_max, double image_width, int facets);

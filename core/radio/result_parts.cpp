@@ -60,7 +60,8 @@ std::vector<Metric> run_metrics(const Layer& dirty, const Coverage& coverage, co
     std::vector<Metric> metrics{{"peak", "Peak", peak, fmt::format("{:.5g} {}", peak, dirty.unit)},
                                 {"rms", "RMS", rms, fmt::format("{:.4g} {}", rms, dirty.unit)}};
     if (const double ratio = peak / rms; ratio > 0) {
-        metrics.push_back({"dynamic_range", "Dynamic range", ratio, fmt::format("{:.1f} ({:.1f} dB)", ratio, 10 * std::log10(ratio))});
+        metrics.push_back({"dynamic_range", "Dynamic range", ratio,
+                           fmt::format("{:.1f} ({:.1f} dB)", ratio, 10 * std::log10(ratio))});
     }
     metrics.push_back(count_metric("samples", "Samples imaged", coverage.used));
     if (coverage.too_long > 0) {
@@ -75,17 +76,19 @@ std::vector<Metric> run_metrics(const Layer& dirty, const Coverage& coverage, co
 }
 
 void add_error(Result& result, double error, int pixels) {
-    result.metrics.insert(result.metrics.begin(),
-                          {"error", "Error", error, fmt::format("{} at {} pixels", format_quantity(error, Dimension::none, 2), pixels)});
+    result.metrics.insert(
+        result.metrics.begin(),
+        {"error", "Error", error, fmt::format("{} at {} pixels", format_quantity(error, Dimension::none, 2), pixels)});
 }
 
 void add_beam(Result& result, const Beam& beam) {
     const auto angle = [](std::string name, std::string label, double value) {
         return Metric{std::move(name), std::move(label), value, format_quantity(value, Dimension::angle, 3)};
     };
-    result.metrics.insert(result.metrics.end(),
-                          {angle("beam_major", "Beam, major", beam.major), angle("beam_minor", "Beam, minor", beam.minor),
-                           {"beam_angle", "Beam, angle", beam.position_angle, fmt::format("{:.1f} deg", beam.position_angle / degree)}});
+    result.metrics.insert(result.metrics.end(), {angle("beam_major", "Beam, major", beam.major),
+                                                 angle("beam_minor", "Beam, minor", beam.minor),
+                                                 {"beam_angle", "Beam, angle", beam.position_angle,
+                                                  fmt::format("{:.1f} deg", beam.position_angle / degree)}});
     for (Layer& layer : result.layers) {
         layer.header.insert(layer.header.end(), {{"BMAJ", beam.major / degree, "[deg] fitted to the PSF"},
                                                  {"BMIN", beam.minor / degree, "[deg]"},

@@ -48,7 +48,8 @@ std::vector<Row> track_baselines(const Observation& observation, double highest_
         const double seconds = (time - (observation.times - 1) / 2.0) * observation.duration / observation.times;
         const double hour = observation.hour_angle + seconds * earth_rotation;
         if (std::sin(observation.latitude) * std::sin(declination) +
-                std::cos(observation.latitude) * std::cos(declination) * std::cos(hour) <= 0) {
+                std::cos(observation.latitude) * std::cos(declination) * std::cos(hour) <=
+            0) {
             continue;
         }
         has_risen = true;
@@ -63,8 +64,9 @@ std::vector<Row> track_baselines(const Observation& observation, double highest_
         }
     }
     if (!has_risen) {
-        throw Error(fmt::format("declination {:.1f} deg stays below the horizon at latitude {:.1f} deg during this track",
-                                declination / degree, observation.latitude / degree));
+        throw Error(
+            fmt::format("declination {:.1f} deg stays below the horizon at latitude {:.1f} deg during this track",
+                        declination / degree, observation.latitude / degree));
     }
     if (rows.empty()) {
         throw Error("every baseline is longer than the uv-limit");
@@ -109,7 +111,8 @@ struct Block {
             const double along = (u[i] * sine + v[i] * cosine) * shape.major;
             const double across = (u[i] * cosine - v[i] * sine) * shape.minor;
             constexpr double falloff = pi * pi / (4 * std::numbers::ln2);
-            return shape.flux * exponential(shape.spectral_index * log_frequency[i] - falloff * (along * along + across * across));
+            return shape.flux *
+                   exponential(shape.spectral_index * log_frequency[i] - falloff * (along * along + across * across));
         });
     }
 };
@@ -122,7 +125,8 @@ void observe(const Observation& observation, const SkyModel& sky, Visibilities& 
     const auto channels = static_cast<unsigned>(samples.shape.columns);
     std::vector<double> log_frequencies(channels);
     for (unsigned channel = 0; channel < channels; ++channel) {
-        log_frequencies[channel] = std::log(samples.inverse_wavelengths[channel] * speed_of_light / observation.frequency);
+        log_frequencies[channel] =
+            std::log(samples.inverse_wavelengths[channel] * speed_of_light / observation.frequency);
     }
     const auto blocks = divide_up<std::size_t>(values.size(), block_size);
     std::atomic<std::size_t> done = 0;

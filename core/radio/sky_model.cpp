@@ -30,7 +30,8 @@ void add_grid(SkyModel& sky, int count) {
 
 /// A round Gaussian of a given surface brightness, which is 1 for 1 Jy over a width of 1/200.
 Source blob(Complex<double> place, double width, double brightness) {
-    return {.l = place.re, .m = place.im, .flux = brightness * std::pow(200 * width, 2), .major = width, .minor = width};
+    return {
+        .l = place.re, .m = place.im, .flux = brightness * std::pow(200 * width, 2), .major = width, .minor = width};
 }
 
 /// A core, and two jets that bend and swell into lobes.

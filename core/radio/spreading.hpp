@@ -45,7 +45,8 @@ struct TilePosition {
 /// One axis of the uv grid. It is periodic, so a position beyond the edge wraps; at the pixels that is exact.
 class GridAxis {
 public:
-    GridAxis(int cells, int support) : cells_(cells), turns_per_cell_(1.0 / cells), lead_((support / 2.0 - 1) / cells) {}
+    GridAxis(int cells, int support)
+        : cells_(cells), turns_per_cell_(1.0 / cells), lead_((support / 2.0 - 1) / cells) {}
 
     [[nodiscard]] PHASOR_PORTABLE int tile(double turns) const {
         const int tiles = cells_ / tile_side;
@@ -127,15 +128,18 @@ struct SortedSamples {
         const double scale = samples.inverse_wavelengths[row.first_frequency + index % channels];
         const Complex<float> value = samples.value(index);
         const Real weight = samples.weights[index];
-        return {row.across * scale, row.up * scale, row.depth * scale, row.phase * scale,
+        return {row.across * scale,
+                row.up * scale,
+                row.depth * scale,
+                row.phase * scale,
                 {value.re * weight, value.im * row.mirror * weight}};
     }
 
     template <class Real>
     [[nodiscard]] PHASOR_PORTABLE PlacedSample<Real> place(const FetchedSample<Real>& sample, const Bin& bin) const {
         return {binning.across.in_tile<Real>(sample.across, bin.corner.column),
-                binning.up.in_tile<Real>(sample.up, bin.corner.row),
-                static_cast<Real>(sample.depth - bin.slab - 0.5), sample.value * unit_phasor<Real>(-sample.phase)};
+                binning.up.in_tile<Real>(sample.up, bin.corner.row), static_cast<Real>(sample.depth - bin.slab - 0.5),
+                sample.value * unit_phasor<Real>(-sample.phase)};
     }
 
     /// Whether any sample may have reached this tile of this plane: its own samples, or those of the tiles before.
@@ -162,7 +166,9 @@ struct PlaneRing {
     Shape shape;
     int slots;
 
-    [[nodiscard]] PHASOR_PORTABLE Complex<Real>* plane(int index) const { return cells + (index % slots) * shape.size(); }
+    [[nodiscard]] PHASOR_PORTABLE Complex<Real>* plane(int index) const {
+        return cells + (index % slots) * shape.size();
+    }
 };
 
 } // namespace phasor::radio

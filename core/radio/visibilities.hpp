@@ -63,8 +63,6 @@ public:
     ObservationInfo info;
 
 private:
-
-
     void keep(const Row& row, double lowest, double highest);
 
     int width_;

@@ -64,8 +64,8 @@ Buffer<double, Device> weight_density(const SampleView& samples, const DensityGr
 
 template <class Device>
 double briggs_factor(const double* density, Shape shape, double robust) {
-    const auto moments =
-        Device::template reduce<DensityMoments>(shape, [=] PHASOR_PORTABLE(DensityMoments& total, int row, int column) {
+    const auto moments = Device::template reduce<DensityMoments>(
+        shape, [=] PHASOR_PORTABLE(DensityMoments & total, int row, int column) {
             const double value = density[shape.index(row, column)];
             total.merge({value, value * value});
         });
@@ -86,26 +86,27 @@ Coverage weigh_samples(const SampleView& samples, const WeightingRule& rule, con
     }
     const double constant = rule.scheme == Weighting::uniform ? 0 : 1;
     const double* cells = density.data();
-    return Device::template reduce<Coverage>(samples.shape, [=] PHASOR_PORTABLE(Coverage& total, int index, int channel) {
-        const Row& row = samples.rows[index];
-        const double scale = samples.inverse_wavelengths[row.first_frequency + channel];
-        float weight = samples.weights[samples.shape.index(index, channel)];
-        if (weight > 0 && !grid.covers(row.u * scale, row.v * scale)) {
-            weight = 0;
-            ++total.too_long;
-        }
-        if (weight > 0) {
-            if (cells != nullptr) {
-                // A cell holds at least the sample itself, even if rounding counted it next door.
-                const double crowd = greater<double>(cells[grid.index(row.u * scale, row.v * scale)], weight);
-                weight = static_cast<float>(weight / (constant + factor * crowd));
+    return Device::template reduce<Coverage>(
+        samples.shape, [=] PHASOR_PORTABLE(Coverage & total, int index, int channel) {
+            const Row& row = samples.rows[index];
+            const double scale = samples.inverse_wavelengths[row.first_frequency + channel];
+            float weight = samples.weights[samples.shape.index(index, channel)];
+            if (weight > 0 && !grid.covers(row.u * scale, row.v * scale)) {
+                weight = 0;
+                ++total.too_long;
             }
-            const auto extent = [&](double metres) { return static_cast<float>(std::abs(metres) * scale); };
-            total.merge({weight, 1, 0, extent(row.u), extent(row.v), extent(row.w),
-                         extent(row.w - tilt.a * row.u - tilt.b * row.v)});
-        }
-        weights[samples.shape.index(index, channel)] = weight;
-    });
+            if (weight > 0) {
+                if (cells != nullptr) {
+                    // A cell holds at least the sample itself, even if rounding counted it next door.
+                    const double crowd = greater<double>(cells[grid.index(row.u * scale, row.v * scale)], weight);
+                    weight = static_cast<float>(weight / (constant + factor * crowd));
+                }
+                const auto extent = [&](double metres) { return static_cast<float>(std::abs(metres) * scale); };
+                total.merge({weight, 1, 0, extent(row.u), extent(row.v), extent(row.w),
+                             extent(row.w - tilt.a * row.u - tilt.b * row.v)});
+            }
+            weights[samples.shape.index(index, channel)] = weight;
+        });
 }
 
 } // namespace phasor::radio

@@ -75,7 +75,9 @@ std::optional<Lattice> working_lattice(const Lattice& image, const SkySurface& s
             return std::nullopt;
         }
         const Shape shape{static_cast<int>(rows), static_cast<int>(columns)};
-        lattice = {shape, {shape.rows / 2, shape.columns / 2}, east.middle(), north.middle(), band / fringes.l, band / fringes.m};
+        lattice = {
+            shape,           {shape.rows / 2, shape.columns / 2}, east.middle(), north.middle(), band / fringes.l,
+            band / fringes.m};
         for (const auto [l, m] : corners_of(lattice, {{}, shape})) {
             if (surface.clearance(l, m) < std::pow(least_elevation * elevation_scale / 2, 2)) {
                 return std::nullopt;

@@ -65,7 +65,8 @@ private:
         }
         try {
             if (resource_ == nullptr) {
-                check(cudaGraphicsGLRegisterImage(&resource_, texture, GL_TEXTURE_2D, cudaGraphicsRegisterFlagsSurfaceLoadStore));
+                check(cudaGraphicsGLRegisterImage(&resource_, texture, GL_TEXTURE_2D,
+                                                  cudaGraphicsRegisterFlagsSurfaceLoadStore));
             }
             write_excerpt(MappedTexture(resource_).make_surface(), *resident, excerpt);
         } catch (const Error&) {

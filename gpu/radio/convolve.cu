@@ -23,7 +23,8 @@ __global__ void __launch_bounds__(tile_cells) convolve_kernel(const __grid_const
     {
         const int row = threadIdx.x / tile_side;
         const int column = threadIdx.x % tile_side;
-        Complex<Real>& cell = job.planes.plane(tile.plane)[grid.index(tile.corner.row + row, tile.corner.column + column)];
+        Complex<Real>& cell =
+            job.planes.plane(tile.plane)[grid.index(tile.corner.row + row, tile.corner.column + column)];
         cells[column][row] = cell;
         if (!cell.is_zero()) {
             atomicOr(&occupied_columns, 1U << column);
@@ -33,7 +34,8 @@ __global__ void __launch_bounds__(tile_cells) convolve_kernel(const __grid_const
     __syncthreads();
 
     const int side = tile_side + tile.support - 1;
-    for (int output = threadIdx.x; output < side * divide_up(side, run) && occupied_columns != 0; output += tile_cells) {
+    for (int output = threadIdx.x; output < side * divide_up(side, run) && occupied_columns != 0;
+         output += tile_cells) {
         const int x = output % side;
         const int y = output / side * run;
         Complex<Real> sums[run] = {};

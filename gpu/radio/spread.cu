@@ -13,7 +13,6 @@ using radio::tile_side;
 
 constexpr int warp_size = 32;
 constexpr unsigned whole_warp = 0xffffffffU;
-constexpr int most_rounds = 8;
 /// A bin with fewer samples is not worth a tile.
 constexpr unsigned fewest_for_a_tile = 6;
 
@@ -24,10 +23,11 @@ struct TileLayout {
     int row_stride; ///< a row of taps ends in the bank before the next row's first, so a sample has no conflicts
     int tap_stride; ///< odd, for the same reason
     int plane_stride;
+    int rows_per_round; ///< of a sample's taps, as many as the warp has lanes for
 
     TileLayout(int support, int planes)
         : planes(planes), side(tile_side + support - 1), row_stride(support * planes + tile_side * planes),
-          tap_stride(2 * support + 1), plane_stride(planes | 1) {}
+          tap_stride(2 * support + 1), plane_stride(planes | 1), rows_per_round(warp_size / (support * planes)) {}
 
     __host__ __device__ int cells() const { return side * row_stride; }
 
@@ -47,16 +47,12 @@ public:
         for (int cell = threadIdx.x; cell < layout.cells(); cell += warp_size) {
             tile_[cell] = {};
         }
-#pragma unroll
-        for (int round = 0; round < rounds; ++round) {
-            const int index = round * warp_size + threadIdx.x;
-            Tap& tap = own_[round];
-            tap.plane = index % layout.planes;
-            tap.x = index / layout.planes % job.support;
-            tap.y = index / layout.planes / job.support;
-            tap.active = tap.y < job.support && tap.plane < planes_;
-            tap.cell = tap.y * layout.row_stride + tap.x * layout.planes + tap.plane;
-        }
+        // A lane keeps its plane and its column, and takes one row of taps in each round.
+        plane_ = threadIdx.x % layout.planes;
+        x_ = threadIdx.x / layout.planes % job.support;
+        y_ = threadIdx.x / layout.planes / job.support;
+        is_active_ = y_ < layout.rows_per_round && y_ < job.support && plane_ < planes_;
+        has_last_round_ = row_in(rounds - 1) < job.support;
     }
 
     __device__ void spread(unsigned first, unsigned last) {
@@ -74,7 +70,8 @@ public:
                 const int end = sample + __popc(__ballot_sync(whole_warp, own.key == key));
                 if (__shfl_sync(whole_warp, own.is_sparse, sample)) {
                     for (const Bin bin = job_.sorted.binning.bin(key); sample < end; ++sample) {
-                        add_to_planes(sample, bin, __shfl_sync(whole_warp, own.row, sample), __shfl_sync(whole_warp, own.column, sample));
+                        add_to_planes(sample, bin, __shfl_sync(whole_warp, own.row, sample),
+                                      __shfl_sync(whole_warp, own.column, sample));
                     }
                     continue;
                 }
@@ -92,11 +89,6 @@ public:
     }
 
 private:
-    struct Tap {
-        int plane, x, y, cell;
-        bool active;
-    };
-
     struct Sample {
         int key, row, column, is_sparse;
     };
@@ -111,29 +103,40 @@ private:
             taps[job_.support + tap] = job_.uv_kernel->weight(tap, placed.up.offset);
         }
         for (int plane = 0; plane < planes_; ++plane) {
-            values_[threadIdx.x * layout_.plane_stride + plane] = placed.value * job_.w_kernel->weight(first_plane_ + plane, placed.depth_offset);
+            values_[threadIdx.x * layout_.plane_stride + plane] =
+                placed.value * job_.w_kernel->weight(first_plane_ + plane, placed.depth_offset);
         }
-        return {key, placed.up.cell, placed.across.cell, sorted.starts[key + 1] - sorted.starts[key] < fewest_for_a_tile};
+        return {key, placed.up.cell, placed.across.cell,
+                sorted.starts[key + 1] - sorted.starts[key] < fewest_for_a_tile};
     }
 
-    __device__ Complex<Real> contribution(int sample, const Tap& tap) const {
-        const Real* taps = taps_ + sample * layout_.tap_stride;
-        return values_[sample * layout_.plane_stride + tap.plane] * (taps[tap.x] * taps[job_.support + tap.y]);
+    __device__ int row_in(int round) const { return y_ + round * layout_.rows_per_round; }
+    __device__ bool takes_part_in(int round) const { return round < rounds - 1 || has_last_round_; }
+
+    __device__ Complex<Real> column_value(int sample) const {
+        return values_[sample * layout_.plane_stride + plane_] * taps_[sample * layout_.tap_stride + x_];
+    }
+    __device__ Real row_weight(int sample, int round) const {
+        return taps_[sample * layout_.tap_stride + job_.support + row_in(round)];
     }
 
     __device__ void add_to_tile(int sample, int origin) {
-        Complex<Real> sums[rounds]; // all loads go out before the first store
+        if (is_active_) {
+            const Complex<Real> value = column_value(sample);
+            Complex<Real>* cells = tile_ + origin + x_ * layout_.planes + plane_;
+            Complex<Real> sums[rounds]; // all loads go out before the first store
 #pragma unroll
-        for (int round = 0; round < rounds; ++round) {
-            if (own_[round].active) {
-                sums[round] = tile_[origin + own_[round].cell];
-                sums[round] += contribution(sample, own_[round]);
+            for (int round = 0; round < rounds; ++round) {
+                if (takes_part_in(round)) {
+                    sums[round] = cells[row_in(round) * layout_.row_stride];
+                    sums[round] += value * row_weight(sample, round);
+                }
             }
-        }
 #pragma unroll
-        for (int round = 0; round < rounds; ++round) {
-            if (own_[round].active) {
-                tile_[origin + own_[round].cell] = sums[round];
+            for (int round = 0; round < rounds; ++round) {
+                if (takes_part_in(round)) {
+                    cells[row_in(round) * layout_.row_stride] = sums[round];
+                }
             }
         }
         __syncwarp();
@@ -146,12 +149,10 @@ private:
     }
 
     __device__ void add_to_planes(int sample, const Bin& bin, int row, int column) {
-#pragma unroll
-        for (int round = 0; round < rounds; ++round) {
-            if (const Tap& tap = own_[round]; tap.active) {
-                Complex<Real>* plane = job_.planes.plane(bin.slab + first_plane_ + tap.plane);
-                add_to_grid(plane_cell(plane, bin, row + tap.y, column + tap.x), contribution(sample, tap));
-            }
+        Complex<Real>* plane = job_.planes.plane(bin.slab + first_plane_ + plane_);
+        for (int round = 0; is_active_ && round < rounds && takes_part_in(round); ++round) {
+            add_to_grid(plane_cell(plane, bin, row + row_in(round), column + x_),
+                        column_value(sample) * row_weight(sample, round));
         }
     }
 
@@ -180,12 +181,16 @@ private:
     Complex<Real>* tile_;
     Complex<Real>* values_; ///< per sample and plane
     Real* taps_;            ///< per sample: along u, then along v
-    Tap own_[rounds];
+    int plane_;
+    int x_;
+    int y_;
+    bool is_active_;
+    bool has_last_round_;
 };
 
 template <class Real, int rounds>
-__global__ void __launch_bounds__(warp_size)
-    spread_kernel(const __grid_constant__ SpreadJob<Real> job, const __grid_constant__ TileLayout layout, unsigned run) {
+__global__ void __launch_bounds__(warp_size) spread_kernel(const __grid_constant__ SpreadJob<Real> job,
+                                                           const __grid_constant__ TileLayout layout, unsigned run) {
     extern __shared__ double2 shared[];
     const unsigned first = job.first + blockIdx.x * run;
     WarpSpreader<Real, rounds>(job, layout, shared).spread(first, lesser(first + run, job.last));
@@ -193,8 +198,8 @@ __global__ void __launch_bounds__(warp_size)
 
 template <class Real, int rounds = 1>
 void launch(const SpreadJob<Real>& job, const TileLayout& layout) {
-    if constexpr (rounds < most_rounds) {
-        if (job.support * job.support * layout.planes > rounds * warp_size) {
+    if constexpr (rounds < radio::max_support) {
+        if (job.support > rounds * layout.rows_per_round) {
             return launch<Real, rounds + 1>(job, layout);
         }
     }
@@ -217,8 +222,7 @@ void RadioLoops::spread(const SpreadJob<Real>& job, const Progress&) {
     }
     int groups = 1;
     const auto layout = [&] { return TileLayout(job.support, divide_up(job.depth, groups)); };
-    while (groups < job.depth && (job.support * job.support * layout().planes > most_rounds * warp_size ||
-                                  layout().template bytes<Real>() > most_bytes)) {
+    while (groups < job.depth && (layout().rows_per_round == 0 || layout().template bytes<Real>() > most_bytes)) {
         ++groups;
     }
     launch(job, layout());

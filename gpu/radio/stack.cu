@@ -19,7 +19,8 @@ void RadioLoops::stack(const radio::StackJob<Real>& job, const Progress&) {
         const Pixel pixel{job.facet.region.first.row + row, job.facet.region.first.column + column};
         const int y = pixel.row - job.facet.centre.row;
         const int x = pixel.column - job.facet.centre.column;
-        const std::size_t cell = job.planes.shape.index(wrapped(y, job.planes.shape.rows), wrapped(x, job.planes.shape.columns));
+        const std::size_t cell =
+            job.planes.shape.index(wrapped(y, job.planes.shape.rows), wrapped(x, job.planes.shape.columns));
         const double residual = job.facet.residual(y, x);
         Real sum = 0;
         for (int plane = job.first_plane; plane < job.last_plane; ++plane) {
@@ -29,7 +30,8 @@ void RadioLoops::stack(const radio::StackJob<Real>& job, const Progress&) {
     });
 
     if (job.planes_are_needed_again) {
-        for_each_run([&](Complex<Real>* planes, int count) { Cuda::clear(planes, count * grid.size() * sizeof(*planes)); });
+        for_each_run(
+            [&](Complex<Real>* planes, int count) { Cuda::clear(planes, count * grid.size() * sizeof(*planes)); });
     }
 }
 

@@ -33,8 +33,9 @@ __global__ void probe() {}
 std::optional<std::string> find_obstacle() {
     int count = 0;
     if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess || count == 0) {
-        return status == cudaErrorInsufficientDriver ? "there is no NVIDIA driver, or it is older than this build's CUDA"
-                                                     : cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status);
+        return status == cudaErrorInsufficientDriver
+                   ? "there is no NVIDIA driver, or it is older than this build's CUDA"
+                   : cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status);
     }
     try { // the card may be one that this build has no code for
         memory_pool();

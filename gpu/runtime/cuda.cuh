@@ -39,7 +39,8 @@ struct Launch {
 template <class Body>
 __device__ void visit(Shape shape, Body body) {
     for (unsigned row = blockIdx.y * blockDim.y + threadIdx.y; row < shape.rows; row += gridDim.y * blockDim.y) {
-        for (unsigned column = blockIdx.x * blockDim.x + threadIdx.x; column < shape.columns; column += gridDim.x * blockDim.x) {
+        for (unsigned column = blockIdx.x * blockDim.x + threadIdx.x; column < shape.columns;
+             column += gridDim.x * blockDim.x) {
             body(static_cast<int>(row), static_cast<int>(column));
         }
     }
@@ -51,7 +52,8 @@ __global__ void __launch_bounds__(block_threads) for_each_kernel(Shape shape, co
 }
 
 template <class Total, class Body>
-__global__ void __launch_bounds__(block_threads) reduce_kernel(Shape shape, const __grid_constant__ Body body, Total* parts) {
+__global__ void __launch_bounds__(block_threads)
+    reduce_kernel(Shape shape, const __grid_constant__ Body body, Total* parts) {
     Total total;
     visit(shape, [&](int row, int column) { body(total, row, column); });
 

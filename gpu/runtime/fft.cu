@@ -31,7 +31,8 @@ public:
         long long lengths[] = {size.shape.rows, size.shape.columns};
         try {
             check_fft(cufftSetAutoAllocation(handle_, 0));
-            check_fft(cufftMakePlanMany64(handle_, 2, lengths, nullptr, 1, 0, nullptr, 1, 0, size.type, size.count, &scratch_bytes_));
+            check_fft(cufftMakePlanMany64(handle_, 2, lengths, nullptr, 1, 0, nullptr, 1, 0, size.type, size.count,
+                                          &scratch_bytes_));
             check_fft(cufftSetStream(handle_, cudaStreamPerThread));
         } catch (const Error&) {
             cufftDestroy(handle_);

@@ -1,0 +1,149 @@
+#include "app/recipes.hpp"
+#include "core/formats/fits_file.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/uvfits_builder.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <cstring>
+#include <regex>
+
+namespace phasor::test {
+namespace {
+
+using testing::HasSubstr;
+
+class CommandLine : public testing::Test {
+protected:
+    /// Runs shell text in the scratch folder with no display, and returns its exit status.
+    int shell(const std::string& text) {
+        const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path().string();
+        folder_.write("script", text);
+        const int status =
+            std::system(fmt::format("cd '{}' && env -u DISPLAY PATH=\"{}:$PATH\" sh -e script > log 2>&1",
+                                    folder_.path().string(), programs)
+                            .c_str());
+        output_ = contents_of(folder_ / "log");
+        return WEXITSTATUS(status);
+    }
+
+    int image(const std::string& arguments) { return shell("phasor-cli image " + arguments); }
+
+    ScratchFolder folder_;
+    std::string output_;
+};
+
+TEST_F(CommandLine, WritesImagesAndAReport) {
+    folder_.write("sky.txt", "90 -26.7 2\n");
+    ASSERT_EQ(image("simulation --sky sky.txt --declination -26.7deg --size 65 --cell 60arcsec --repeat 3 --out a.fits "
+                    "--out psf=psf.npy --out a.png --report a.json"),
+              0)
+        << output_;
+
+    const FitsFile fits = FitsFile::open(folder_ / "a.fits");
+    EXPECT_EQ(fits.text("CTYPE1"), "RA---SIN");
+    EXPECT_EQ(fits.number("CRPIX1"), 33);
+    EXPECT_DOUBLE_EQ(fits.number("CDELT1").value_or(0), -1.0 / 60);
+    EXPECT_DOUBLE_EQ(fits.number("CRVAL2").value_or(0), -26.7);
+    EXPECT_GE(fits.number("BMAJ"), fits.number("BMIN").value_or(HUGE_VAL));
+    float centre = 0;
+    fits.call(ffgpve, 1, 32 * 65 + 33, 1, 0.0F, &centre, nullptr);
+    EXPECT_NEAR(centre, 2, 1e-3);
+
+    const std::string npy = contents_of(folder_ / "psf.npy");
+    ASSERT_EQ(npy.size(), 128 + sizeof(float) * 65 * 65);
+    EXPECT_THAT(npy, HasSubstr("{'descr': '<f4', 'fortran_order': False, 'shape': (65, 65), }"));
+    std::memcpy(&centre, &npy[128 + sizeof(float) * (32 * 65 + 32)], sizeof centre);
+    EXPECT_NEAR(centre, 1, 1e-3);
+    EXPECT_THAT(contents_of(folder_ / "a.png"), testing::StartsWith("\x89PNG"));
+
+    const auto report = nlohmann::json::parse(contents_of(folder_ / "a.json"));
+    EXPECT_EQ(report["parameters"]["size"], 65);
+    EXPECT_NE(report["parameters"]["method"], "auto");
+    EXPECT_LT(report["metrics"]["error"], 1e-4);
+    EXPECT_GT(report["milliseconds"]["load"], 0);
+    EXPECT_GT(report["milliseconds"]["stages"]["weights"], 0);
+}
+
+TEST_F(CommandLine, EverySmallPresetRunsCleanly) {
+    for (const Preset& preset : presets()) {
+        if (!preset.recipe.title.starts_with("Large")) {
+            EXPECT_EQ(image(preset.input), 0) << output_;
+            EXPECT_THAT(output_, testing::Not(HasSubstr("Note"))) << preset.input;
+        }
+    }
+}
+
+TEST_F(CommandLine, WrongUsageExitsWithTwo) {
+    for (const auto& [arguments, words] : {std::pair{"preset:demo --size 7", "8 to 32768"},
+                                           {"preset:demo --colour red", "--colour"},
+                                           {"preset:nope", "preset:demo"},
+                                           {"preset:demo --out a.jpg", ".fits, .npy or .png"},
+                                           {"preset:demo --out beam=a.fits", "dirty, psf"},
+                                           {"preset:demo --out a.npy --out psf=a.npy", "two outputs"}}) {
+        EXPECT_EQ(image(arguments), 2) << arguments;
+        EXPECT_THAT(output_, HasSubstr(words));
+    }
+}
+
+TEST_F(CommandLine, AFailureLeavesExistingFilesAlone) {
+    const std::string data = UvfitsBuilder{.groups = {{1e-6F, 0, 0, 258, 1, 0, 0, 1, 0, 0}}}.bytes();
+    folder_.write("flagged.fits", data);
+    folder_.write("cut.uvfits", data.substr(0, 2890));
+    folder_.write("kept.fits", "precious");
+    for (const auto& [arguments, words] :
+         {std::pair{"flagged.fits", "flagged"},
+          {"cut.uvfits", "truncated"},
+          {"absent.ms", "no such file"},
+          {"simulation --size 32768 --method w-stacking --facets 1 --precision double", "memory"},
+          {"simulation --out nowhere/b.fits", "cannot write"}}) {
+        EXPECT_EQ(image(fmt::format("{} --out kept.fits", arguments)), 1) << arguments;
+        EXPECT_THAT(output_, HasSubstr(words));
+    }
+    EXPECT_EQ(image("flagged.fits --out ./flagged.fits"), 2);
+    EXPECT_EQ(shell("trap '' XFSZ; ulimit -f 16; phasor-cli image simulation --backend cpu --size 256 --out kept.fits"),
+              1)
+        << output_;
+    EXPECT_EQ(contents_of(folder_ / "kept.fits"), "precious");
+    EXPECT_EQ(contents_of(folder_ / "flagged.fits"), data);
+    EXPECT_EQ(shell("test -z \"$(find . -name '.phasor*')\""), 0);
+}
+
+TEST_F(CommandLine, AnInterruptCancelsTheRun) {
+    EXPECT_EQ(shell("timeout --preserve-status --foreground -s INT 2 phasor-cli image simulation --method direct "
+                    "--size 8192 --out a.fits"),
+              1);
+    EXPECT_THAT(output_, HasSubstr("cancelled"));
+    EXPECT_FALSE(std::filesystem::exists(folder_ / "a.fits"));
+}
+
+TEST_F(CommandLine, SaysWhenAParameterHasNoEffect) {
+    EXPECT_EQ(image("simulation --size 32 --robust 1"), 0);
+    EXPECT_THAT(output_, HasSubstr("robust has no effect here; it applies when weighting is briggs"));
+}
+
+TEST_F(CommandLine, TheManualListsEveryParameterAsDescribed) {
+    if (!std::filesystem::exists(source_file("docs"))) {
+        GTEST_SKIP() << "The source tree is not here";
+    }
+    ASSERT_EQ(shell("phasor-cli parameters"), 0);
+    EXPECT_EQ(contents_of(source_file("docs/parameters.md")), output_)
+        << "Run: phasor-cli parameters > docs/parameters.md";
+}
+
+TEST_F(CommandLine, TheManualsExamplesRun) {
+    if (!std::filesystem::exists(source_file("docs"))) {
+        GTEST_SKIP() << "The source tree is not here";
+    }
+    const std::string page = contents_of(source_file("docs/command-line.md"));
+    std::smatch block;
+    ASSERT_TRUE(std::regex_search(page, block, std::regex("```toml\n([^`]*)```")));
+    folder_.write("facets.toml", block[1]);
+    ASSERT_TRUE(std::regex_search(page, block, std::regex("```sh\n([^`]*)```")));
+    EXPECT_EQ(shell(block[1]), 0) << output_;
+}
+
+} // namespace
+} // namespace phasor::test

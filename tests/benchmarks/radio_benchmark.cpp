@@ -1,0 +1,86 @@
+// The radio workloads of docs/performance.md, and some that nothing was tuned to. The time is the median warm compute.
+
+#include "app/engines.hpp"
+#include "app/recipes.hpp"
+#include "app/repeated_run.hpp"
+#include "gpu/runtime/device.hpp"
+#include "tests/support/files.hpp"
+
+#include <benchmark/benchmark.h>
+
+namespace phasor::test {
+namespace {
+
+struct Workload {
+    std::string name;
+    std::string preset;
+    std::string real_layout; ///< used in place of the generated one, where it is at hand
+    std::map<std::string, std::string> changes;
+};
+
+std::vector<Workload> workloads() {
+    return {{"mwa", "mwa", "mwa_phase1", {{"sources", "8"}}},
+            {"ska", "ska", "ska_low_aa4", {{"sky", "field"}, {"sources", "8"}}},
+            {"mwa-w-facets",
+             "mwa",
+             "mwa_phase1",
+             {{"sources", "8"}, {"method", "w-facets"}, {"facets", "16"}, {"w-planes", "62"}, {"accuracy", "1e-3"}}},
+            {"mwa-briggs", "mwa", "mwa_phase1", {{"sources", "8"}, {"weighting", "briggs"}}},
+            {"mwa-double", "mwa", "mwa_phase1", {{"sources", "8"}, {"accuracy", "1e-8"}}},
+            {"mwa-4-hours", "mwa", "mwa_phase1", {{"sources", "8"}, {"duration", "4h"}}},
+            {"vla-track", "vla", "", {{"sky", "field"}, {"times", "1000"}, {"channels", "32"}, {"size", "4099"}}},
+            {"demo", "demo", "", {}},
+            {"all-sky", "all-sky", "", {}}};
+}
+
+void run_workload(benchmark::State& state, const Workload& workload, const std::string& backend) {
+    Recipe recipe = open_recipe("preset:" + workload.preset, "radio");
+    for (const auto& [name, value] : workload.changes) {
+        recipe.parameters[name] = value;
+    }
+    recipe.parameters["backend"] = backend;
+    recipe.parameters["check-pixels"] = backend == "cuda" ? "1024" : "128";
+    const std::filesystem::path layout = real_data("radio/layouts/" + workload.real_layout + ".enu.txt");
+    const bool is_real = std::filesystem::exists(layout);
+    if (is_real) {
+        recipe.parameters["layout"] = layout.string();
+    }
+
+    const EngineEntry& entry = find_engine(recipe.engine);
+    const auto engine = entry.make();
+    Progress progress;
+    Result result;
+    while (state.KeepRunning()) {
+        result = run_repeatedly(*engine, {entry.description.parameters, recipe}, backend == "cuda" ? 12 : 6, progress);
+        state.SetIterationTime(result.milliseconds.compute / 1000);
+    }
+    engine->check(result, progress);
+    state.counters["error"] = result.metric("error").value_or(NAN);
+    state.counters["peak_MiB"] = result.metric("peak_bytes").value_or(NAN) / 0x1p20;
+    state.counters["load_ms"] = result.milliseconds.load;
+    state.counters["upload_ms"] = result.milliseconds.upload;
+    state.counters["first_ms"] = result.milliseconds.first_compute.value_or(NAN);
+    state.SetLabel((is_real ? "real layout; " : "generated layout; ") + result.plan_summary);
+}
+
+} // namespace
+} // namespace phasor::test
+
+int main(int count, char** arguments) {
+    benchmark::Initialize(&count, arguments);
+    const auto& no_gpu = phasor::gpu::why_unavailable();
+    if (no_gpu) {
+        benchmark::AddCustomContext("GPU rows skipped", *no_gpu);
+    }
+    for (const std::string backend : {"cuda", "cpu"}) {
+        for (const auto& workload :
+             backend == "cuda" && no_gpu ? decltype(phasor::test::workloads()){} : phasor::test::workloads()) {
+            benchmark::RegisterBenchmark((backend + "/" + workload.name).c_str(), phasor::test::run_workload, workload,
+                                         backend)
+                ->Iterations(1)
+                ->UseManualTime()
+                ->Unit(benchmark::kMillisecond);
+        }
+    }
+    benchmark::RunSpecifiedBenchmarks();
+}

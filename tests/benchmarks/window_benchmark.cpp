@@ -1,0 +1,78 @@
+// How long the window takes around an engine's run. It needs a display with OpenGL.
+
+#include "tests/window/window_driver.hpp"
+#include "widgets/gl_canvas.hpp"
+#include "widgets/theme.hpp"
+
+#include <QApplication>
+#include <QSlider>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace phasor::test {
+namespace {
+
+/// From an action until the frame that has its new pixels is on screen.
+double milliseconds_to_screen(WindowDriver& driver, const std::function<void()>& action) {
+    const GlCanvas* canvas = driver.view().canvas();
+    QEventLoop loop;
+    QObject::connect(canvas, &GlCanvas::filled, &loop,
+                     [&] { QObject::connect(canvas, &GlCanvas::frameSwapped, &loop, &QEventLoop::quit); });
+    const Stopwatch watch;
+    action();
+    loop.exec();
+    return watch.milliseconds();
+}
+
+void print(std::string_view label, std::vector<double> times) {
+    std::ranges::sort(times);
+    fmt::print("  {:34} median {:8.1f} ms, worst {:8.1f} ms\n", label, times[times.size() / 2], times.back());
+}
+
+void measure(const QString& input) {
+    constexpr int steps = 11;
+    WindowDriver driver;
+    const double first = milliseconds_to_screen(driver, [&] { driver.window.open(input); });
+    driver.settle();
+    fmt::print("{} on {}, {}: first picture after {:.0f} ms\n", input.toStdString(), driver.result().device,
+               driver.view().display_path().toStdString(), first);
+
+    for (const char* parameter : {"accuracy", "cell", "size"}) {
+        std::vector<double> total;
+        std::vector<double> beyond;
+        for (int step = 0; step < steps; ++step) {
+            QSlider& slider = driver.slider(parameter);
+            total.push_back(milliseconds_to_screen(driver, [&] { slider.setValue(slider.value() - 2); }));
+            beyond.push_back(total.back() - driver.result().milliseconds.compute);
+        }
+        print(fmt::format("{} slider, to the screen", parameter), total);
+        print("  of which beyond compute", beyond);
+        driver.open(input);
+    }
+    std::vector<double> frames(steps);
+    std::ranges::generate(frames, [&] { return milliseconds_to_screen(driver, [&] { driver.view().zoom_by(1.02); }); });
+    print("zoom, per frame", frames);
+}
+
+} // namespace
+} // namespace phasor::test
+
+int main(int count, char** arguments) {
+    phasor::GlCanvas::prepare_application();
+    QApplication application(count, arguments);
+    phasor::apply_theme(application);
+    if (!phasor::GlCanvas::is_supported()) {
+        std::fputs("This display has no OpenGL.\n", stderr);
+        return 1;
+    }
+    try {
+        for (const QString& input :
+             count > 1 ? QApplication::arguments().mid(1) : QStringList{"preset:demo", "preset:mwa", "preset:ska"}) {
+            phasor::test::measure(input);
+        }
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return 1;
+    }
+}

@@ -1,0 +1,239 @@
+#include "core/base/random.hpp"
+#include "core/radio/planner.hpp"
+#include "core/radio/working_image.hpp"
+#include "tests/support/backends.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/radio_oracle.hpp"
+
+namespace phasor::test {
+namespace {
+
+using namespace radio;
+
+struct Scene {
+    int size = 48;
+    double width = 0.4; ///< radians
+    int rows = 300;
+    int channels = 3;
+    double uv_reach = 0.49; ///< as a share of the grid; from 0.5 on, samples are left out
+    double w_scatter = 40;  ///< wavelengths
+    double tilt = 0;        ///< of the plane that w scatters about
+    std::uint64_t seed = 1;
+
+    [[nodiscard]] double cell() const { return width / size; }
+};
+
+/// Noise with uneven weights, some of them zero: every pixel and every sample matters.
+Visibilities random_samples(const Scene& scene) {
+    Random random(scene.seed);
+    SpectralWindow window{.rows = static_cast<std::size_t>(scene.rows)};
+    for (int channel = 0; channel < scene.channels; ++channel) {
+        window.frequencies.push_back(speed_of_light * (1 - 0.3 * channel / scene.channels));
+    }
+    Visibilities visibilities({window});
+    for (int row = 0; row < scene.rows; ++row) {
+        std::vector<WeightedSample> spectrum(scene.channels);
+        for (WeightedSample& sample : spectrum) {
+            sample = {random.normal_pair(), static_cast<float>(random.uniform(row == 0 ? 1 : -0.2, 2))};
+        }
+        const double reach = (row == 0 ? 0.1 : scene.uv_reach) / scene.cell();
+        const double u = random.uniform(-reach, reach);
+        const double v = random.uniform(-reach, reach);
+        visibilities.add(0, {u, v, scene.tilt * (v - 0.3 * u) + random.uniform(-1, 1) * scene.w_scatter}, spectrum);
+    }
+    return visibilities;
+}
+
+class Imaging : public BackendTest {
+protected:
+    void observe(const Scene& scene) {
+        scene_ = scene;
+        imager_ = make_imager();
+        samples_ = std::make_unique<Visibilities>(random_samples(scene));
+        exact_ = plain_dirty_image(plain_samples(*samples_), scene.size, scene.cell());
+        imager_->load(*samples_);
+        tilt_ = fit_baseline_plane(samples_->view());
+        coverage_ = imager_->weigh({.size = scene.size, .cell = scene.cell()}, tilt_);
+    }
+
+    /// With `grids_are_dear`, the planner prices the job as it would a large image, and so reaches for its other plans.
+    double error_of(ImagingRequest request, bool grids_are_dear = false) {
+        request.image = image_lattice(scene_.size, scene_.cell());
+        Workload workload = imager_->workload();
+        if (grids_are_dear) {
+            workload.rates.grid_cell *= 1e4;
+            workload.rates.direct_term *= 1e6;
+        }
+        plan_ = plan_imaging(request, coverage_, tilt_, workload);
+        return error_of_plan();
+    }
+
+    double error_of_plan() {
+        StageTimer timer;
+        Progress progress;
+        return relative_error(pixels_of(*imager_->image(plan_, Signal::data, timer, progress).raster), exact_);
+    }
+
+    Scene scene_;
+    std::unique_ptr<Visibilities> samples_;
+    std::unique_ptr<Imager> imager_;
+    std::vector<double> exact_;
+    SkySurface tilt_;
+    Coverage coverage_;
+    Plan plan_;
+};
+ON_BOTH_BACKENDS(Imaging);
+
+TEST_P(Imaging, EveryAccurateMethodMeetsEveryAccuracy) {
+    observe({});
+    for (const Method method : {Method::automatic, Method::w_stacking, Method::w_facets, Method::w_projection}) {
+        for (const double accuracy : {0.1, 1e-2, 1e-3, 1e-4, 3e-5, 3e-6, 1e-6, 1e-8, 1e-11}) {
+            EXPECT_LT(error_of({.method = method, .accuracy = accuracy}), accuracy) << describe(plan_);
+        }
+    }
+}
+
+TEST_P(Imaging, TheDirectSumIsExactToItsPrecision) {
+    observe({.size = 37});
+    EXPECT_LT(error_of({.method = Method::direct}), 5e-7);
+    EXPECT_LT(error_of({.method = Method::direct, .precision = Precision::twofold}), 1e-13);
+}
+
+TEST_P(Imaging, ASnapshotIsImagedOnItsFittedPlane) {
+    observe({.size = 200, .rows = 150, .uv_reach = 0.2, .w_scatter = 2, .tilt = 0.6});
+    for (const double accuracy : {1e-2, 1e-4, 3e-6, 1e-7}) {
+        EXPECT_LT(error_of({.accuracy = accuracy}, true), accuracy) << describe(plan_);
+        EXPECT_NEAR(plan_.surface.b, 0.6, 0.01) << describe(plan_);
+    }
+}
+
+TEST_P(Imaging, RandomScenesMeetTheirAccuracy) {
+    Random random(7);
+    const auto between = [&](double low, double high) { return low * std::pow(high / low, random.uniform()); };
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+        const Scene scene{.size = static_cast<int>(between(8, 130)),
+                          .width = seed % 3 == 0 ? between(1e-10, 0.1) : between(0.1, 2.5),
+                          .rows = static_cast<int>(between(4, 200)),
+                          .channels = static_cast<int>(between(1, 9)),
+                          .uv_reach = between(0.03, 0.7),
+                          .w_scatter = between(0.01, 60),
+                          .tilt = random.uniform(-1, 1),
+                          .seed = seed};
+        observe(scene);
+        const double accuracy = between(1e-9, 1e-2);
+        EXPECT_LT(error_of({.accuracy = accuracy}, true), accuracy) << seed << ": " << describe(plan_);
+        const auto side = static_cast<int>(between(1, 6));
+        EXPECT_LT(error_of({.method = Method::w_stacking, .facets = side * side, .accuracy = accuracy}), accuracy)
+            << seed << ": " << describe(plan_);
+    }
+}
+
+TEST_P(Imaging, TheWholeSkyIsBlankBeyondTheHorizon) {
+    observe({.size = 61, .width = 2.3, .w_scatter = 6});
+    ASSERT_TRUE(std::isnan(exact_.front()));
+    for (const int facets : {1, 9, 100}) {
+        EXPECT_LT(error_of({.method = Method::w_stacking, .facets = facets}), 1e-4) << describe(plan_);
+    }
+    EXPECT_LT(error_of({.method = Method::direct}), 1e-6);
+    EXPECT_FAILS_SAYING(error_of({.method = Method::w_facets}), "horizon");
+}
+
+TEST_P(Imaging, FewPlanesInMemoryGiveTheSameImage) {
+    observe({.w_scatter = 300});
+    for (const Method method : {Method::w_stacking, Method::w_facets}) {
+        error_of({.method = method, .facets = 4, .w_planes = 40});
+        for (const int spare : {0, 1, 5}) {
+            plan_.planes_held = plan_.w.kernel.support + spare;
+            EXPECT_LT(error_of_plan(), 1e-4) << describe(plan_);
+        }
+    }
+}
+
+TEST_P(Imaging, WithoutWThePlainFftIsAccurate) {
+    observe({.size = 45, .w_scatter = 0});
+    for (const Method method : {Method::fft, Method::uv_faceting, Method::w_facets, Method::w_stacking}) {
+        EXPECT_LT(error_of({.method = method}), 1e-4) << describe(plan_);
+    }
+}
+
+TEST_P(Imaging, ThePlainFftIsTheSumWithoutW) {
+    observe({});
+    std::vector<PlainSample> flat = plain_samples(*samples_);
+    for (PlainSample& sample : flat) {
+        sample.w = 0;
+    }
+    exact_ = plain_dirty_image(flat, scene_.size, scene_.cell());
+    EXPECT_LT(error_of({.method = Method::fft}), 1e-4);
+    EXPECT_LT(error_of({.method = Method::w_projection, .w_planes = 0}), 1e-4);
+    EXPECT_LT(error_of({.method = Method::uv_faceting, .facets = 1}), 1e-4);
+}
+
+TEST_P(Imaging, ClassicWProjectionIsTheSumWithWRoundedDown) {
+    observe({});
+    constexpr int planes = 9;
+    std::vector<PlainSample> rounded = plain_samples(*samples_);
+    const double spacing = coverage_.w_max / (planes - 1.0);
+    for (PlainSample& sample : rounded) {
+        sample.w = std::trunc(sample.w / spacing) * spacing;
+    }
+    exact_ = plain_dirty_image(rounded, scene_.size, scene_.cell());
+    EXPECT_LT(error_of({.method = Method::w_projection, .w_planes = planes, .classic_kernels = true}), 1e-4);
+}
+
+TEST_P(Imaging, MoreFacetsOrPlanesLowerTheError) {
+    observe({.w_scatter = 400});
+    double last = HUGE_VAL;
+    for (const int facets : {1, 16, 64, 256}) {
+        const double error = error_of({.method = Method::uv_faceting, .facets = facets});
+        EXPECT_LT(error, 0.8 * std::exchange(last, error)) << describe(plan_);
+    }
+    last = HUGE_VAL;
+    for (const int planes : {1, 2, 3, 4, 5, 6}) {
+        const double error = error_of({.method = Method::w_facets, .facets = 16, .w_planes = planes});
+        EXPECT_EQ(plan_.w_planes(), planes);
+        EXPECT_LT(error, std::exchange(last, error)) << describe(plan_);
+    }
+    for (int planes = 7; planes < 30; ++planes) {
+        EXPECT_LT(error_of({.method = Method::w_stacking, .facets = 16, .w_planes = planes}), std::max(last, 1e-4))
+            << describe(plan_);
+    }
+}
+
+TEST_P(Imaging, ACrowdedCellKeepsItsDigits) {
+    constexpr int rows = 60000;
+    const std::vector<WeightedSample> spectrum(64, {{1, 0}, 0.7F});
+    Visibilities crowd({{std::vector(spectrum.size(), speed_of_light), rows}});
+    for (int row = 0; row < rows; ++row) {
+        crowd.add(0, {13.3, -7.1, 2}, spectrum);
+    }
+    scene_ = {.size = 32};
+    exact_ = plain_dirty_image({{13.3, -7.1, 2, 1, 1}}, scene_.size, scene_.cell());
+    imager_ = make_imager();
+    imager_->load(crowd);
+    coverage_ = imager_->weigh({.size = scene_.size, .cell = scene_.cell()}, {});
+    EXPECT_LT(error_of({.method = Method::w_stacking}), 1e-4) << describe(plan_);
+}
+
+TEST_P(Imaging, ATightMemoryIsMetWithFacetsOrAMessage) {
+    observe({.size = 16});
+    const ImagingRequest request{.image = image_lattice(8192, scene_.width / 8192), .method = Method::w_stacking};
+    Workload workload = imager_->workload();
+    coverage_.u_max = coverage_.v_max = 1e4;
+    workload.free_bytes = std::size_t{600} << 20U;
+    const Plan plan = plan_imaging(request, coverage_, {}, workload);
+    EXPECT_GT(plan.facets.size(), 1);
+    EXPECT_LT(plan.grid_bytes(), workload.free_bytes / 2);
+    workload.free_bytes /= 4;
+    EXPECT_FAILS_SAYING(plan_imaging(request, coverage_, {}, workload), "of memory, but 150 MiB is free");
+}
+
+TEST(PlaneRule, GivesThePublishedCounts) {
+    EXPECT_EQ(suggested_w_planes(1035, 0.48, 1), 248);
+    EXPECT_EQ(suggested_w_planes(1035, 0.48, 4), 124);
+    EXPECT_EQ(suggested_w_planes(1035, 0.48, 16), 62);
+    EXPECT_EQ(suggested_w_planes(1035, 0.48, 64), 31);
+    EXPECT_EQ(suggested_w_planes(61026, 1024 * 14.06 * arcsecond, 36), 355);
+}
+
+} // namespace
+} // namespace phasor::test

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/engines.hpp"
+#include "core/radio/imager.hpp"
+
+#include <gtest/gtest.h>
+
+namespace phasor::test {
+
+/// A suite derived from this runs on both back ends, and says so where it skips the GPU.
+class BackendTest : public testing::TestWithParam<std::string> {
+protected:
+    void SetUp() override;
+
+    [[nodiscard]] static std::unique_ptr<radio::Imager> make_imager();
+    /// Runs and checks a radio recipe on this back end.
+    [[nodiscard]] static Result image(const std::string& input, const std::map<std::string, std::string>& parameters);
+};
+
+Settings radio_settings(const std::string& input, const std::map<std::string, std::string>& parameters);
+
+} // namespace phasor::test
+
+#define ON_BOTH_BACKENDS(Suite)                                                                                        \
+    INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values("cpu", "cuda"), [](const auto& test) { return test.param; })

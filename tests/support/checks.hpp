@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/base/raster.hpp"
+
+#include <gmock/gmock.h>
+
+namespace phasor::test {
+
+std::vector<double> pixels_of(const Raster& raster);
+
+/// The relative L2 difference. Infinite unless both have NaN in the same places.
+double relative_error(const std::vector<double>& found, const std::vector<double>& exact);
+
+/// The message of what `action` throws; empty if it throws nothing.
+std::string failure_of(const std::function<void()>& action);
+
+} // namespace phasor::test
+
+#define EXPECT_FAILS_SAYING(statement, words)                                                                          \
+    EXPECT_THAT(phasor::test::failure_of([&] { std::ignore = statement; }), testing::HasSubstr(words))

@@ -1,0 +1,169 @@
+#include "core/formats/fits_file.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/uvfits_builder.hpp"
+#include "tests/window/window_driver.hpp"
+#include "widgets/banner.hpp"
+#include "widgets/image_panel.hpp"
+#include "widgets/slider_scale.hpp"
+
+#include <QCheckBox>
+#include <QDropEvent>
+#include <QLabel>
+#include <QMimeData>
+#include <QPushButton>
+#include <QSlider>
+#include <QTabBar>
+#include <QTest>
+
+namespace phasor::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Window : public testing::Test {
+protected:
+    void SetUp() override { driver_.open("preset:facets"); }
+
+    [[nodiscard]] Value in_use(const std::string& name) const { return driver_.result().parameters.at(name); }
+    [[nodiscard]] auto raster_shown() const { return driver_.view().figure().layer.raster; }
+
+    ScratchFolder folder_;
+    WindowDriver driver_;
+};
+
+TEST_F(Window, ShowsThePictureBeforeItsError) {
+    std::vector<bool> has_error;
+    QObject::connect(&driver_.part<RunController>(), &RunController::delivered,
+                     [&](const phasor::Run& run) { has_error.push_back(run.result.metric("error").has_value()); });
+    driver_.type("facets", "4");
+    driver_.settle();
+    EXPECT_EQ(has_error, (std::vector{false, true}));
+    EXPECT_THAT(driver_.part<QLabel>("time").text().toStdString(), testing::EndsWith("s"));
+    EXPECT_THAT(driver_.part<QLabel>("error").text().toStdString(), testing::MatchesRegex("error [0-9.]+e-[0-9]"));
+    EXPECT_EQ(driver_.view().figure().layer.outlines.size(), 4);
+}
+
+TEST_F(Window, ADragEndsOnItsLastValue) {
+    for (int step = 0; step < 4; ++step) {
+        QTest::keyClick(&driver_.slider("facets"), Qt::Key_Right);
+        QTest::qWait(3);
+    }
+    QTest::keyClick(&driver_.slider("facets"), Qt::Key_Left);
+    driver_.settle();
+    EXPECT_EQ(in_use("facets"), Value(49.0));
+    EXPECT_EQ(raster_shown(), driver_.result().layers.front().raster);
+}
+
+TEST_F(Window, ControlsFollowTheMethodAndTheInput) {
+    EXPECT_TRUE(driver_.slider("w-planes").isEnabled());
+    EXPECT_FALSE(driver_.part<QWidget>("field").isVisible());
+    driver_.choose("method", "fft");
+    driver_.settle();
+    EXPECT_FALSE(driver_.slider("w-planes").isEnabled());
+    EXPECT_GT(driver_.result().metric("error"), 0.1);
+}
+
+TEST_F(Window, WithLiveOffOnlyRunRuns) {
+    driver_.part<QCheckBox>().click();
+    driver_.type("size", "128");
+    EXPECT_FALSE(driver_.window.is_busy());
+    QTest::keyClick(&driver_.window, Qt::Key_R, Qt::ControlModifier);
+    driver_.settle();
+    EXPECT_EQ(in_use("size"), Value(128.0));
+}
+
+TEST_F(Window, ThePsfIsComputedWhenItsTabIsChosen) {
+    const auto dirty = raster_shown();
+    EXPECT_EQ(driver_.result().layer("psf").raster, nullptr);
+    auto* tabs = driver_.part<ImagePanel>().findChild<QTabBar*>();
+    QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(1).center());
+    driver_.settle();
+    EXPECT_NEAR(driver_.view().figure().layer.statistics.maximum, 1, 1e-3);
+    EXPECT_EQ(driver_.result().layers.front().raster, dirty);
+    driver_.type("size", "100");
+    driver_.settle();
+    EXPECT_EQ(driver_.view().figure().layer.statistics.peak, (Pixel{50, 50}));
+}
+
+TEST_F(Window, ASillyValueIsExplainedAndChangesNothing) {
+    const auto before = raster_shown();
+    driver_.type("cell", "<b>wide</b>");
+    driver_.settle();
+    EXPECT_THAT(driver_.banner(), HasSubstr("cell: '<b>wide</b>' is not a number"));
+    EXPECT_EQ(raster_shown(), before);
+    driver_.type("cell", "140 arcsec");
+    driver_.settle();
+    EXPECT_EQ(driver_.banner(), "");
+}
+
+TEST_F(Window, ABadFileOrSizeLeavesTheLastImage) {
+    const std::string flagged = UvfitsBuilder{.groups = {{1e-6F, 0, 0, 258, 1, 0, 0, 1, 0, 0}}}.bytes();
+    const std::string huge = "engine = 'radio'\ninput = 'simulation'\n[parameters]\nsize = 32768\nmethod = "
+                             "'w-stacking'\nfacets = 1\nprecision = 'double'";
+    const auto before = raster_shown();
+    for (const auto& [path, words] : {std::pair{folder_.write("broken.toml", "engine ="), "line 1"},
+                                      {folder_.write("flagged.uvfits", flagged), "flagged"},
+                                      {folder_.write("cut.uvfits", flagged.substr(0, 2890)), "truncated"},
+                                      {folder_.write("letter.txt", "Dear all"), "neither a UVFITS"},
+                                      {folder_.write("huge.toml", huge), "memory"}}) {
+        driver_.open(QString::fromStdString(path));
+        EXPECT_THAT(driver_.banner(), HasSubstr(words));
+        EXPECT_EQ(raster_shown(), before);
+    }
+    driver_.part<Banner>().findChild<QPushButton*>()->click();
+    driver_.settle();
+    EXPECT_EQ(driver_.banner(), "");
+    EXPECT_EQ(in_use("facets"), Value(16.0));
+}
+
+TEST_F(Window, EscapeCancelsALongRun) {
+    driver_.part<QCheckBox>().click();
+    driver_.type("size", "16384");
+    driver_.choose("method", "direct");
+    const auto before = raster_shown();
+    driver_.part<QCheckBox>().click();
+    ASSERT_TRUE(driver_.window.is_busy());
+    QTest::keyClick(&driver_.window, Qt::Key_Escape);
+    driver_.settle();
+    EXPECT_THAT(driver_.banner(), HasSubstr("Cancelled"));
+    EXPECT_EQ(raster_shown(), before);
+}
+
+TEST_F(Window, OpensWhatIsDropped) {
+    const std::string path =
+        folder_.write("one.uvfits", UvfitsBuilder{.groups = {{1e-6F, 0, 0, 258, 4, 0, 1, 4, 0, 1}}}.bytes());
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
+    QDragEnterEvent enter({10, 10}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop({10, 10}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&driver_.window, &enter);
+    QCoreApplication::sendEvent(&driver_.window, &drop);
+    driver_.settle();
+    EXPECT_NEAR(driver_.result().metric("peak").value_or(0), 4, 1e-3);
+    EXPECT_TRUE(driver_.part<QWidget>("field").isVisible());
+}
+
+TEST_F(Window, ExportsTheLayerShownWithItsBeam) {
+    for (const char* name : {"shown.png", "shown.fits"}) {
+        driver_.window.export_to(QString::fromStdString(folder_ / name));
+    }
+    ASSERT_TRUE(QTest::qWaitFor([&] { return std::filesystem::exists(folder_ / "shown.fits"); }, 60'000));
+    EXPECT_NEAR(FitsFile::open(folder_ / "shown.fits").number("BMAJ").value_or(0) * degree,
+                driver_.result().metric("beam_major").value_or(1), 1e-12);
+    EXPECT_GT(QImage(QString::fromStdString(folder_ / "shown.png")).width(), 1024);
+}
+
+TEST(Sliders, EveryPositionIsAValueThatItsParameterAllows) {
+    for (const Parameter& parameter : engines().front().description.parameters) {
+        for (const double anchor : {parameter.allowed.low, parameter.allowed.high}) {
+            const SliderScale scale(parameter, anchor);
+            for (int position = 0; parameter.is_number() && position <= scale.steps(); ++position) {
+                EXPECT_EQ(failure_of([&] { std::ignore = parameter.parse(scale.text(position)); }), "");
+            }
+        }
+    }
+}
+
+} // namespace
+} // namespace phasor::test
