@@ -16,17 +16,20 @@ void GlCanvas::prepare_application() {
     QSurfaceFormat::setDefaultFormat(format);
 }
 
-bool GlCanvas::is_supported() {
+bool GlCanvas::suits(Painting painting) {
     QOpenGLContext context;
-    if (QGuiApplication::platformName() == "offscreen" || !context.create() || context.isOpenGLES() ||
-        context.format().version() < qMakePair(3, 3)) {
+    if (painting == Painting::plain || QGuiApplication::platformName() == "offscreen" || !context.create() ||
+        context.isOpenGLES() || context.format().version() < qMakePair(3, 3)) {
         return false;
     }
     QOffscreenSurface surface;
     surface.create();
-    const bool works = context.makeCurrent(&surface);
+    if (!context.makeCurrent(&surface)) {
+        return false;
+    }
+    const QByteArray renderer = reinterpret_cast<const char*>(context.functions()->glGetString(GL_RENDERER));
     context.doneCurrent();
-    return works;
+    return painting == Painting::opengl || !(renderer.contains("llvmpipe") || renderer.contains("softpipe"));
 }
 
 GlCanvas::GlCanvas(const Figure& figure, std::unique_ptr<TextureBridge> bridge, QWidget* parent)

@@ -2,6 +2,7 @@
 
 #include "core/base/texture_bridge.hpp"
 #include "widgets/figure.hpp"
+#include "widgets/painting.hpp"
 
 #include <QOpenGLExtraFunctions>
 #include <QOpenGLWidget>
@@ -18,8 +19,8 @@ class GlCanvas final : public QOpenGLWidget, private QOpenGLExtraFunctions {
 public:
     /// Call before the application is made.
     static void prepare_application();
-    /// Whether this display has the OpenGL that the canvas needs.
-    static bool is_supported();
+    /// Whether `painting` calls for the canvas, and this display has the OpenGL that it needs.
+    static bool suits(Painting painting);
 
     /// `figure` must outlive the canvas. `bridge` may be null.
     GlCanvas(const Figure& figure, std::unique_ptr<TextureBridge> bridge, QWidget* parent);

@@ -28,10 +28,13 @@ QString read_out(const Layer& layer, Pixel pixel) {
 
 } // namespace
 
-ImageView::ImageView(std::unique_ptr<TextureBridge> bridge, bool allow_opengl) {
-    if (allow_opengl && GlCanvas::is_supported()) {
+ImageView::ImageView(std::unique_ptr<TextureBridge> bridge, Painting painting) {
+    if (GlCanvas::suits(painting)) {
         canvas_ = new GlCanvas(figure_, std::move(bridge), this);
         connect(canvas_, &GlCanvas::filled, this, &ImageView::display_path_changed, Qt::QueuedConnection);
+        connect(canvas_, &GlCanvas::filled, this, [this] {
+            connect(canvas_, &GlCanvas::frameSwapped, this, &ImageView::pixels_shown, Qt::SingleShotConnection);
+        });
     }
     overlay_ = new QWidget(this); // above the canvas, which a parent cannot paint on
     overlay_->setAttribute(Qt::WA_TransparentForMouseEvents);
@@ -153,6 +156,7 @@ void ImageView::paint_overlay() {
         if (const Excerpt excerpt = figure_.excerpt(devicePixelRatioF()); excerpt != cells_excerpt_) {
             cells_ = read_or_blank(*figure_.layer.raster, excerpt);
             cells_excerpt_ = excerpt;
+            QMetaObject::invokeMethod(this, &ImageView::pixels_shown, Qt::QueuedConnection);
         }
         paint_pixels(painter, figure_, cells_, devicePixelRatioF());
     }

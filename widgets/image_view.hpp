@@ -2,6 +2,7 @@
 
 #include "core/base/texture_bridge.hpp"
 #include "widgets/figure.hpp"
+#include "widgets/painting.hpp"
 
 #include <QWidget>
 
@@ -14,8 +15,8 @@ class ImageView final : public QWidget {
     Q_OBJECT
 
 public:
-    /// Draws with OpenGL where that is allowed and available. `bridge` may be null.
-    ImageView(std::unique_ptr<TextureBridge> bridge, bool allow_opengl);
+    /// `bridge` may be null.
+    ImageView(std::unique_ptr<TextureBridge> bridge, Painting painting);
     ~ImageView() override;
 
     /// A view that the user has zoomed stays on its part of the sky.
@@ -38,6 +39,8 @@ signals:
     void pointed(const QString& read_out);
     void clicked(Pixel pixel);
     void display_path_changed();
+    /// New pixels have reached the screen.
+    void pixels_shown();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -14,6 +14,9 @@ Plot::Plot(const QString& title) : heading_(plain_label(title, "heading")), plot
     layout->addWidget(plot_, 1);
     heading_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
+    redraw_.setSingleShot(true);
+    connect(&redraw_, &QTimer::timeout, this, [this] { plot_->replot(QCustomPlot::rpQueuedRefresh); });
+
     const QPalette colours = QApplication::palette();
     QFont small = font();
     small.setPointSizeF(small.pointSizeF() * 0.9);
@@ -42,7 +45,9 @@ void Plot::set_title(const QString& title) {
 }
 
 void Plot::redraw() {
-    plot_->replot(QCustomPlot::rpQueuedReplot);
+    if (!redraw_.isActive()) {
+        redraw_.start(std::chrono::milliseconds(30));
+    }
 }
 
 } // namespace phasor

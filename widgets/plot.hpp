@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QTimer>
 #include <QWidget>
 
 class QCustomPlot;
@@ -18,12 +19,13 @@ public:
 
 protected:
     void set_title(const QString& title);
-    /// Replots once control returns to the event loop, however often it is asked.
+    /// Replots a moment later, however often it is asked, so that a new image reaches the screen first.
     void redraw();
 
 private:
     QLabel* heading_;
     QCustomPlot* plot_;
+    QTimer redraw_;
 };
 
 } // namespace phasor

@@ -22,15 +22,20 @@ int main(int count, char** arguments) {
     apply_theme(application);
 
     QCommandLineParser parser;
-    const QCommandLineOption no_opengl("no-opengl", "Paint the image without OpenGL.");
+    const QCommandLineOption painting("painting", "How to draw: auto, opengl or plain.", "WAY", "auto");
     parser.setApplicationDescription("Phasor: a workbench for coherent imaging.");
     parser.addPositionalArgument("FILE", "UVFITS, a Measurement Set, a recipe or preset:NAME.", "[FILE]");
-    parser.addOption(no_opengl);
+    parser.addOption(painting);
     parser.addHelpOption();
     parser.addVersionOption();
     parser.process(application);
 
-    MainWindow window(!parser.isSet(no_opengl));
+    const qsizetype way = QStringList{"auto", "opengl", "plain"}.indexOf(parser.value(painting));
+    if (way < 0 || parser.positionalArguments().size() > 1) {
+        parser.showHelp(2);
+    }
+
+    MainWindow window(static_cast<Painting>(way));
     window.open(parser.positionalArguments().value(0, QString::fromUtf8(first_preset)));
     window.show();
     return QApplication::exec();

@@ -39,10 +39,9 @@ QString dropped_path(const QDropEvent& event) {
 
 } // namespace
 
-MainWindow::MainWindow(bool allow_opengl)
-    : engine_(engines().front()), controller_(engine_, this),
-      workspace_(new Workspace(engine_.description, allow_opengl)), cancel_(new QAction("Cancel", this)),
-      status_(new StatusBar(cancel_)), live_(new QCheckBox("Live")) {
+MainWindow::MainWindow(Painting painting)
+    : engine_(engines().front()), controller_(engine_, this), workspace_(new Workspace(engine_.description, painting)),
+      cancel_(new QAction("Cancel", this)), status_(new StatusBar(cancel_)), live_(new QCheckBox("Live")) {
     setCentralWidget(workspace_);
     setStatusBar(status_);
     setAcceptDrops(true);
@@ -54,6 +53,7 @@ MainWindow::MainWindow(bool allow_opengl)
     bar.setMovable(false);
     auto* engine_tabs = new QTabBar;
     engine_tabs->setDrawBase(false);
+    engine_tabs->setUsesScrollButtons(false);
     engine_tabs->addTab(QString::fromStdString(engine_.description.title));
     bar.addWidget(engine_tabs);
     bar.addSeparator();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/run_controller.hpp"
+#include "widgets/painting.hpp"
 
 #include <QMainWindow>
 
@@ -19,7 +20,7 @@ class MainWindow final : public QMainWindow {
     Q_OBJECT
 
 public:
-    explicit MainWindow(bool allow_opengl = true);
+    explicit MainWindow(Painting painting = Painting::automatic);
 
     /// A preset, a recipe or data. If that fails, the window says why and keeps its image.
     void open(const QString& input);

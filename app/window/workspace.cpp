@@ -65,8 +65,8 @@ QLabel* wrapping(QLabel* label) {
 
 } // namespace
 
-Workspace::Workspace(const EngineDescription& engine, bool allow_opengl)
-    : form_(new ParameterForm(engine.parameters)), view_(new ImageView(gpu::make_texture_bridge(), allow_opengl)),
+Workspace::Workspace(const EngineDescription& engine, Painting painting)
+    : form_(new ParameterForm(engine.parameters)), view_(new ImageView(gpu::make_texture_bridge(), painting)),
       banner_(new Banner), scatter_(new ScatterPlot), stages_(new StagePlot), metrics_(new MetricTable),
       input_title_(wrapping(plain_label({}, "title"))), input_summary_(wrapping(plain_label({}, "quiet"))),
       time_(plain_label({}, "figure")), error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))) {

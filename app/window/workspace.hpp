@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/run_controller.hpp"
+#include "widgets/painting.hpp"
 
 #include <QSplitter>
 
@@ -19,7 +20,7 @@ class StagePlot;
 /// One engine's panes: the form on the left, the image in the middle, plots and figures around it.
 class Workspace final : public QSplitter {
 public:
-    Workspace(const EngineDescription& engine, bool allow_opengl);
+    Workspace(const EngineDescription& engine, Painting painting);
 
     void show_input(const Recipe& recipe);
     void show_run(const Run& run, bool is_new_input);

@@ -1,4 +1,4 @@
-// How long the window takes around an engine's run. It needs a display with OpenGL.
+// How long the window takes around an engine's run. It needs a display; arguments name inputs.
 
 #include "tests/window/window_driver.hpp"
 #include "widgets/gl_canvas.hpp"
@@ -15,10 +15,8 @@ namespace {
 
 /// From an action until the frame that has its new pixels is on screen.
 double milliseconds_to_screen(WindowDriver& driver, const std::function<void()>& action) {
-    const GlCanvas* canvas = driver.view().canvas();
     QEventLoop loop;
-    QObject::connect(canvas, &GlCanvas::filled, &loop,
-                     [&] { QObject::connect(canvas, &GlCanvas::frameSwapped, &loop, &QEventLoop::quit); });
+    QObject::connect(&driver.view(), &ImageView::pixels_shown, &loop, &QEventLoop::quit);
     const Stopwatch watch;
     action();
     loop.exec();
@@ -62,10 +60,6 @@ int main(int count, char** arguments) {
     phasor::GlCanvas::prepare_application();
     QApplication application(count, arguments);
     phasor::apply_theme(application);
-    if (!phasor::GlCanvas::is_supported()) {
-        std::fputs("This display has no OpenGL.\n", stderr);
-        return 1;
-    }
     try {
         for (const QString& input :
              count > 1 ? QApplication::arguments().mid(1) : QStringList{"preset:demo", "preset:mwa", "preset:ska"}) {

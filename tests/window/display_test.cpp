@@ -73,7 +73,7 @@ protected:
 ON_BOTH_BACKENDS(Display);
 
 TEST_P(Display, TheTextureHoldsTheEnginesPixels) {
-    WindowDriver driver;
+    WindowDriver driver(Painting::opengl);
     ASSERT_NE(driver.view().canvas(), nullptr) << "This display has no OpenGL";
     for (const char* precision : {"single", "double"}) {
         open(driver, "preset:all-sky", std::string("size = 301\ncell = '24arcmin'\nprecision = '") + precision + "'");
@@ -88,7 +88,7 @@ TEST_P(Display, TheTextureHoldsTheEnginesPixels) {
 
 TEST_P(Display, ShowsTheRealMwaObservation) {
     SKIP_WITHOUT_REAL_DATA();
-    WindowDriver driver;
+    WindowDriver driver(Painting::opengl);
     open(driver, real_data("radio/mwa_pupa.ms").string(), "size = 512\ncell = '80arcsec'");
     turn_wheel(driver.view(), peak_on_page(driver.view().figure()), 4);
     move_pointer(driver.view(), peak_on_page(driver.view().figure()));
@@ -102,7 +102,7 @@ TEST_P(Display, ShowsTheRealMwaObservation) {
 TEST_P(Display, LooksTheSameWithoutOpengl) {
     std::vector<QImage> pictures;
     for (const bool opengl : {true, false}) {
-        WindowDriver driver(opengl);
+        WindowDriver driver(opengl ? Painting::opengl : Painting::plain);
         open(driver, "preset:smearing", "precision = 'double'");
         driver.choose("stretch", "log");
         driver.choose("colour-map", "viridis");
@@ -124,7 +124,7 @@ TEST_P(Display, LooksTheSameWithoutOpengl) {
 }
 
 TEST_P(Display, AnImageLargerThanAnyTextureKeepsItsPeak) {
-    WindowDriver driver;
+    WindowDriver driver(Painting::opengl);
     const char* size = GetParam() == "cuda" ? "32768" : "16500"; // the drivers' limits are 32768 and 16384
     open(driver, "preset:smearing",
          std::string("cell = '4arcsec'\nmethod = 'auto'\naccuracy = 0.01\nweighting = 'natural'\nsize = ") + size);

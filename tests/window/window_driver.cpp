@@ -9,7 +9,7 @@
 
 namespace phasor::test {
 
-WindowDriver::WindowDriver(bool allow_opengl) : window(allow_opengl) {
+WindowDriver::WindowDriver(Painting painting) : window(painting) {
     window.show();
     window.activateWindow();
     if (!QTest::qWaitForWindowActive(&window)) {

@@ -10,7 +10,7 @@ namespace phasor::test {
 /// A main window, worked with the mouse and the keys as a user would.
 class WindowDriver {
 public:
-    explicit WindowDriver(bool allow_opengl = true);
+    explicit WindowDriver(Painting painting = Painting::automatic);
 
     /// Waits until nothing runs any more, and the screen shows the outcome.
     void settle();
