@@ -32,6 +32,13 @@ void paint_outlines(QPainter& painter, const Figure& figure) {
 /// Round values, about evenly spread along the bar.
 std::vector<double> colour_bar_values(const ColourScale& scale, int count) {
     std::vector<double> values;
+    if (scale.stretch() == Stretch::linear) {
+        const double step = round_step((scale.limits.high - scale.limits.low) / count);
+        for (int i = 0; i <= count; ++i) { // those past the top are never reached
+            values.push_back((std::ceil(scale.limits.low / step) + i) * step + 0.0);
+        }
+        return values;
+    }
     for (int i = 0; i < count; ++i) {
         const double low = scale.value_at(1.0 * i / count);
         const double high = scale.value_at((i + 1.0) / count);

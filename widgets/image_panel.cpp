@@ -11,6 +11,8 @@
 #include <QTabBar>
 #include <QToolButton>
 
+#include <algorithm>
+
 namespace phasor {
 namespace {
 
@@ -126,6 +128,13 @@ void ImagePanel::show_layers(const std::vector<Layer>& layers, bool is_new_input
 
 std::string ImagePanel::wanted_layer() const {
     return layers_.empty() ? std::string() : layers_.at(tabs_->currentIndex()).name;
+}
+
+void ImagePanel::show_tab_of_layer_shown() {
+    const auto shown = std::ranges::find(layers_, view_->figure().layer.name, &Layer::name);
+    if (shown != layers_.end()) {
+        tabs_->setCurrentIndex(static_cast<int>(shown - layers_.begin()));
+    }
 }
 
 void ImagePanel::show_chosen_layer() {

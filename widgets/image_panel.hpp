@@ -26,6 +26,8 @@ public:
     void show_layers(const std::vector<Layer>& layers, bool is_new_input);
     /// The layer whose tab is chosen; empty before the first result.
     [[nodiscard]] std::string wanted_layer() const;
+    /// For when the chosen layer will not come.
+    void show_tab_of_layer_shown();
 
 signals:
     /// The chosen layer has no pixels yet.

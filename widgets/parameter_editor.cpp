@@ -74,7 +74,9 @@ public:
 
     void show_value(const Value& value, const std::optional<Value>& in_use) override {
         field_->setPlaceholderText(in_use ? brief(*in_use) : "auto");
-        if (!field_->isModified()) { // a result must not wipe what is being typed
+        const bool being_corrected = field_->hasFocus() && field_->property("invalid").toBool() && value == shown_;
+        shown_ = value;
+        if (!field_->isModified() && !being_corrected) { // a result must not wipe what is being typed
             show_text(is_automatic(value) ? QString() : QString::fromStdString(parameter_.format(value)));
         }
     }
@@ -98,12 +100,15 @@ protected:
     QLineEdit* field_ = new QLineEdit;
 
 private:
+    Value shown_;
+
     void accept_typed() {
         const QString text =
             field_->text().trimmed().isEmpty() ? QString::fromStdString(parameter_.initial) : field_->text();
         field_->setModified(false);
         try {
             std::ignore = parameter_.parse(text.toStdString());
+            set_style_property(*field_, "invalid", false);
             emit edited(text);
         } catch (const UsageError& error) {
             set_style_property(*field_, "invalid", true);
@@ -115,7 +120,7 @@ private:
 class NumberEditor final : public TextEditor {
 public:
     explicit NumberEditor(const Parameter& parameter) : TextEditor(parameter), scale_(parameter) {
-        field_->setFixedWidth(fontMetrics().horizontalAdvance("0.000 arcsec") + 12);
+        field_->setFixedWidth(fontMetrics().horizontalAdvance("000.00 arcmin") + 12);
         slider_->setRange(0, scale_.steps());
         slider_->setPageStep(std::max(scale_.steps() / 10, 1));
         add_control(slider_, 1);

@@ -53,12 +53,18 @@ public:
         }
     }
 
-    /// For a line that ends at the horizon before it reaches an edge.
+    /// For a line that crosses no labelled edge.
     void along(const std::vector<QPolygonF>& pieces, bool at_middle, const QString& text) {
-        const QPolygonF& piece = *std::ranges::max_element(pieces, {}, &QPolygonF::size);
-        if (piece.size() > 4) {
-            const QRectF box = centred(piece[at_middle ? piece.size() / 2 : piece.size() * 3 / 4], size_of(text));
-            if (frame_.contains(box) && claim(box)) {
+        std::vector<QRectF> places;
+        for (const QPolygonF& piece : pieces) {
+            for (const QPointF point : piece) {
+                if (const QRectF box = centred(point, size_of(text)); frame_.contains(box)) {
+                    places.push_back(box);
+                }
+            }
+        }
+        if (places.size() > 4) {
+            if (const QRectF box = places[at_middle ? places.size() / 2 : places.size() * 3 / 4]; claim(box)) {
                 painter_.fillRect(box.adjusted(line_ / 3, 0, -line_ / 3, 0), QColor(0, 0, 0, 150));
                 painter_.drawText(box, Qt::AlignCenter, text);
             }
@@ -103,8 +109,9 @@ void paint_sky_axes(QPainter& painter, const Figure& figure, const QPalette& pal
     const SkyFrame& sky = figure.layer.frame;
     const ImagePoint low = figure.to_image(frame.bottomLeft());
     const ImagePoint high = figure.to_image(frame.topRight());
-    // Where the edges lie beyond the horizon, they can carry no ticks, and only a grid tells the position.
-    const bool sees_horizon = !sky.to_sky(low);
+    // At the horizon the edges carry no ticks, and around a pole ticks say little: only a grid tells the position.
+    const auto pole = sky.to_image({0, std::copysign(pi / 2, sky.centre.declination)});
+    const bool needs_grid = !sky.to_sky(low) || (pole && frame.contains(figure.to_page(*pole)));
     const int count = clamped(static_cast<int>(std::max(frame.width(), frame.height()) / (5 * line_height)), 3, 9);
 
     painter.save();
@@ -112,7 +119,7 @@ void paint_sky_axes(QPainter& painter, const Figure& figure, const QPalette& pal
     Labeller labels(painter, frame);
     for (const GridLine& line : graticule(sky, low, high, count)) {
         const std::vector<QPolygonF> pieces = on_page(figure, line);
-        if (figure.shows_grid || sees_horizon) {
+        if (figure.shows_grid || needs_grid) {
             painter.setClipRect(frame);
             painter.setPen(QColor(255, 255, 255, 60));
             for (const QPolygonF& piece : pieces) {
@@ -128,7 +135,7 @@ void paint_sky_axes(QPainter& painter, const Figure& figure, const QPalette& pal
             labels.below(*tick, text);
         } else if (tick) {
             labels.beside(*tick, text);
-        } else if (sees_horizon) {
+        } else if (needs_grid) {
             labels.along(pieces, !line.is_right_ascension, text);
         }
     }

@@ -107,17 +107,9 @@ void MainWindow::add_run_actions(QToolBar& bar) {
 }
 
 void MainWindow::connect_parts() {
-    const auto run_if_stale = [this] {
-        if (live_->isChecked() && (is_busy() || !shown_ || shown_->recipe != workspace_->form().recipe())) {
-            run();
-        } else if (live_->isChecked() && shown_) {
-            workspace_->show_run(*shown_, false); // takes down an error that no longer holds
-        }
-    };
-    connect(&workspace_->form(), &ParameterForm::edited, this, run_if_stale);
-    connect(live_, &QCheckBox::toggled, this, run_if_stale);
-    connect(&workspace_->form(), &ParameterForm::rejected, this,
-            [this](const QString& why) { workspace_->banner().show_error(why, false); });
+    connect(&workspace_->form(), &ParameterForm::edited, this, &MainWindow::follow_form);
+    connect(live_, &QCheckBox::toggled, this, &MainWindow::follow_form);
+    connect(&workspace_->form(), &ParameterForm::rejected, this, &MainWindow::show_failure);
     connect(&workspace_->panel(), &ImagePanel::layer_needed, this, [this] {
         controller_.complete(is_busy() || !shown_ ? workspace_->form().recipe() : shown_->recipe,
                              workspace_->panel().wanted_layer());
@@ -166,7 +158,19 @@ void MainWindow::adopt(const Recipe& recipe) {
     run();
 }
 
+void MainWindow::follow_form() {
+    failure_.clear();
+    if (shown_ && shown_->recipe == workspace_->form().recipe() && !is_busy()) {
+        workspace_->show_run(*shown_, false); // takes down a message that no longer holds
+    } else if (live_->isChecked()) {
+        run();
+    } else {
+        workspace_->banner().show_notes({"The settings have changed since this image was made. Press Run."});
+    }
+}
+
 void MainWindow::run() {
+    failure_.clear();
     controller_.run(workspace_->form().recipe(), workspace_->panel().wanted_layer());
 }
 
@@ -175,6 +179,9 @@ void MainWindow::show_run(const Run& run) {
         !shown_ || shown_->recipe.input != run.recipe.input || shown_->recipe.title != run.recipe.title;
     shown_ = run;
     workspace_->show_run(run, is_new_input);
+    if (!failure_.isEmpty()) { // it is newer than this run
+        show_failure(failure_);
+    }
     status_->show_device(QString::fromStdString(run.result.device));
     export_->setEnabled(run.checked); // the beam for the header comes with the check
     if (is_new_input) {
@@ -183,6 +190,7 @@ void MainWindow::show_run(const Run& run) {
 }
 
 void MainWindow::show_failure(const QString& why) {
+    failure_ = why;
     const bool is_older = shown_ && shown_->recipe != workspace_->form().recipe();
     workspace_->banner().show_error(is_older ? why + "\nThe image shown is the last one that was made." : why,
                                     is_older);
@@ -196,7 +204,7 @@ void MainWindow::poll() {
         if (!controller_.progress()) {
             poll_.stop();
             workspace_->show_unchecked();
-            export_->setEnabled(shown_.has_value());
+            workspace_->panel().show_tab_of_layer_shown();
         }
     }
 }
@@ -217,25 +225,27 @@ void MainWindow::export_to(const QString& path) {
     if (!shown_) {
         return;
     }
-    Figure figure = workspace_->view().figure();
-    if (const Layer& checked = shown_->result.layer(figure.layer.name); checked.raster == figure.layer.raster) {
-        figure.layer = checked;
+    Figure look = workspace_->view().figure();
+    if (const Layer& checked = shown_->result.layer(look.layer.name); checked.raster == look.layer.raster) {
+        look.layer = checked;
     }
     const auto inputs = Settings(engine_.description.parameters, shown_->recipe).files();
-    exporting_ = std::async(std::launch::async, [this, path, figure, inputs, earlier = std::move(exporting_)] {
-        if (earlier.valid()) {
-            earlier.wait();
-        }
-        try {
-            require_safe_output(path.toStdString(), inputs);
-            write_layer(path.toStdString(), figure.layer, &figure);
-            QMetaObject::invokeMethod(this, [this, path] { status_->showMessage("Wrote " + path, 5000); });
-        } catch (const std::exception& error) {
-            QMetaObject::invokeMethod(this, [this, why = QString::fromStdString(explain(error))] {
-                workspace_->banner().show_error(why, false);
-            });
-        }
-    });
+    exporting_ = std::async(
+        std::launch::async, [this, path, inputs, kept = std::move(look), before = std::move(exporting_)]() mutable {
+            const Figure figure = std::move(kept); // the future outlives the job, and must not hold the pixels
+            if (const std::future<void> earlier = std::move(before); earlier.valid()) {
+                earlier.wait();
+            }
+            try {
+                require_safe_output(path.toStdString(), inputs);
+                write_layer(path.toStdString(), figure.layer, &figure);
+                QMetaObject::invokeMethod(this, [this, path] { status_->showMessage("Wrote " + path, 5000); });
+            } catch (const std::exception& error) {
+                QMetaObject::invokeMethod(this, [this, why = QString::fromStdString(explain(error))] {
+                    workspace_->banner().show_error(why, false);
+                });
+            }
+        });
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

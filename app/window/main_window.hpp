@@ -42,6 +42,7 @@ private:
     void choose_export();
 
     void adopt(const Recipe& recipe);
+    void follow_form();
     void run();
     void show_run(const Run& run);
     void show_failure(const QString& why);
@@ -56,6 +57,7 @@ private:
     QCheckBox* live_;
     QTimer poll_;
     std::optional<Run> shown_;
+    QString failure_;             ///< of what the form holds
     QString folder_;              ///< where the dialogs start
     std::future<void> exporting_; ///< closing the window waits for it
 };

@@ -45,7 +45,7 @@ void RunController::submit_waiting() {
 }
 
 void RunController::work(const Request& request, std::uint64_t ticket, Progress& progress) {
-    const auto post = [&](auto announce) {
+    const auto post = [&](const auto& announce) {
         QMetaObject::invokeMethod(this, [this, ticket, announce] {
             if (ticket == ticket_) {
                 submit_waiting(); // first, so that the next run overlaps the drawing of this one

@@ -7,10 +7,9 @@ namespace phasor {
 namespace {
 
 /// The smallest round sexagesimal step of at least `seconds`.
-double round_step(double seconds, bool is_time) {
+double sexagesimal_step(double seconds, bool is_time) {
     if (seconds <= 1) {
-        const double decade = std::pow(10, std::floor(std::log10(seconds)));
-        return decade * (seconds <= 2 * decade ? 2 : seconds <= 5 * decade ? 5 : 10);
+        return round_step(seconds);
     }
     for (const double unit : {1, 60}) {
         for (const double count : {2, 5, 10, 15, 20, 30, 60}) {
@@ -93,7 +92,7 @@ std::vector<GridLine> graticule(const SkyFrame& frame, ImagePoint low, ImagePoin
             continue;
         }
         const double second = is_time ? 15 * arcsecond : arcsecond;
-        const double step = round_step((range.high - range.low) / lines_across / second, is_time) * second;
+        const double step = sexagesimal_step((range.high - range.low) / lines_across / second, is_time) * second;
         for (auto index = static_cast<long long>(std::ceil(range.low / step));
              static_cast<double>(index) * step < range.high; ++index) {
             const double value = static_cast<double>(index) * step;

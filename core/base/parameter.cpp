@@ -40,7 +40,7 @@ double parse_allowed_number(const Parameter& parameter, std::string_view text) {
 
 Value Parameter::parse(std::string_view text) const {
     text = trimmed(text);
-    const std::string word = lower_case(text);
+    std::string word = lower_case(text);
     if ((may_be_automatic() && word == automatic) || std::ranges::count(choices, word) > 0) {
         return word;
     }

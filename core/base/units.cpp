@@ -64,7 +64,7 @@ constexpr auto units = std::to_array<Unit>({
 std::string unit_advice(Dimension dimension) {
     std::vector<std::string_view> names;
     for (const Unit& unit : units) {
-        if (unit.dimension == dimension && unit.written) {
+        if (unit.dimension == dimension && (unit.written || unit.name == "rad" || unit.name == "h")) {
             names.push_back(unit.name);
         }
     }
@@ -108,8 +108,8 @@ std::string format_quantity(double value, Dimension dimension, int digits) {
     std::string number = shown != 0 && std::abs(shown) < 1e-2 ? fmt::format("{:.{}e}", shown, digits - 1)
                                                               : fmt::format("{:.{}g}", shown, std::max(digits, 7));
     if (const auto exponent = number.find("e-"); exponent != std::string::npos) {
-        number =
-            fmt::format("{}e{}", *parse_number(number.substr(0, exponent)), std::stoi(number.substr(exponent + 1)));
+        number = fmt::format("{}e{}", parse_number(number.substr(0, exponent)).value_or(0),
+                             std::stoi(number.substr(exponent + 1)));
     }
     return best == nullptr ? number : fmt::format("{} {}", number, best->name);
 }
@@ -123,6 +123,16 @@ std::string format_milliseconds(double milliseconds) {
 
 std::string format_count(std::uint64_t count) {
     return fmt::to_string(fmt::group_digits(count));
+}
+
+double round_step(double step) {
+    const double decade = std::pow(10, std::floor(std::log10(step)));
+    for (const double factor : {1, 2, 5}) {
+        if (factor * decade >= step) {
+            return factor * decade;
+        }
+    }
+    return 10 * decade;
 }
 
 double round_to_digits(double value, int digits) {

@@ -26,4 +26,7 @@ std::string format_count(std::uint64_t count);
 
 double round_to_digits(double value, int digits);
 
+/// The smallest 1, 2 or 5 times a power of ten that is at least `step`.
+double round_step(double step);
+
 } // namespace phasor

@@ -98,7 +98,7 @@ public:
         radio::Visibilities visibilities(windows);
         std::size_t done = 0;
         for (const Part& part : parts) {
-            const std::size_t batch =
+            const auto batch =
                 divide_up<std::size_t>(1 << 18, std::max<std::size_t>(part.correlations * part.channels, 1));
             for (std::size_t first = 0; first < part.rows->size(); first += batch) {
                 const std::span rows = std::span(*part.rows).subspan(first, std::min(batch, part.rows->size() - first));

@@ -42,8 +42,12 @@ std::optional<double> number_in(std::string field, char separator) {
     return parse_number(field);
 }
 
-/// "-26:42:11.9", in its largest unit.
-std::optional<double> sexagesimal_in(const std::string& field, char separator) {
+/// "-26:42:11.9", "-26d42m11.9s" or "12h30m49s", in its largest unit.
+std::optional<double> sexagesimal_in(std::string field, char separator) {
+    if (field.ends_with('s')) {
+        field.pop_back();
+        std::ranges::replace_if(field, [](char c) { return c == 'h' || c == 'd' || c == 'm'; }, ':');
+    }
     const Fields parts = split(field, ':');
     if (parts.size() != 3) {
         return std::nullopt;
@@ -63,8 +67,22 @@ std::ptrdiff_t count_numbers(const Fields& fields, char separator) {
     return std::ranges::count_if(fields, [&](const std::string& field) { return is_numeric(field, separator); });
 }
 
+/// A # inside a field, as in a spreadsheet's #REF!, starts no comment.
 std::string_view without_comment(std::string_view line) {
-    return line.substr(0, line.find('#'));
+    for (std::size_t mark = line.find('#'); mark != std::string_view::npos; mark = line.find('#', mark + 1)) {
+        const std::string_view word = line.substr(mark, line.find_first_of(" \t,;", mark) - mark);
+        if (!word.ends_with('!') && word != "#N/A" && word != "#NAME?") {
+            return line.substr(0, mark);
+        }
+    }
+    return line;
+}
+
+/// Long names may run on, as in "MajorAxis".
+bool has_name(const TableColumn& column, const std::string& title) {
+    return std::ranges::any_of(column.names, [&](const std::string& name) {
+        return title == name || (name.size() > 4 && title.starts_with(name));
+    });
 }
 
 /// The one that gives the most numbers. Of equals, the one that can tell an empty field.
@@ -96,9 +114,10 @@ public:
         if (rows_.empty()) {
             throw Error(fmt::format("it has no lines of numbers; each should give {}", required_names()));
         }
-        if (places_.empty() && rows_.size() > 2 && counts_up_) {
-            throw Error(
-                fmt::format("the first column counts the lines; add a header line that names {}", required_names()));
+        if (places_.empty() && may_be_numbered_) {
+            throw Error(fmt::format("every line starts with a whole number, which may be a name or part of an angle; "
+                                    "add a header line that names {}",
+                                    required_names()));
         }
         return std::move(rows_);
     }
@@ -108,7 +127,8 @@ private:
     [[nodiscard]] bool looks_like_data(const Fields& fields) const {
         const auto starts_as_number = [](std::string_view field) { return take_number(field).has_value(); };
         const std::ptrdiff_t numbers = count_numbers(fields, separator_);
-        return numbers > 1 || (numbers == 1 && std::ranges::count_if(fields, starts_as_number) > 2);
+        return numbers > (places_.empty() ? 1 : 0) ||
+               (numbers == 1 && std::ranges::count_if(fields, starts_as_number) > 2);
     }
 
     [[nodiscard]] std::string required_names() const {
@@ -132,8 +152,7 @@ private:
                 continue;
             }
             for (std::size_t column = 0; column < columns_.size(); ++column) {
-                if (places[column] == absent &&
-                    std::ranges::count(columns_[column].names, lower_case(title.substr(0, end))) > 0) {
+                if (places[column] == absent && has_name(columns_[column], lower_case(title.substr(0, end)))) {
                     places[column] = units.size();
                 }
             }
@@ -173,13 +192,17 @@ private:
         if (rows_.empty()) {
             named_ = named;
         }
+        if (const std::string name = lower_case(fields.front()); name == "total" || name == "sum") {
+            throw Error("this is a row of totals; remove it");
+        }
         TableRow row{line, {}};
         for (std::size_t index = 0; index < columns_.size(); ++index) {
             const TableColumn& column = columns_[index];
             const std::size_t place = places_.empty() ? index + (named_ ? 1 : 0) : places_[index];
             const std::string field = place < fields.size() ? fields[place] : "";
             if (const auto value = sexagesimal_in(field, separator_); value && column.sexagesimal_unit != 0) {
-                row.values.push_back(*value * column.sexagesimal_unit);
+                row.values.push_back(*value *
+                                     (field.find('d') == std::string::npos ? column.sexagesimal_unit : degree));
                 continue;
             }
             const auto value = number_in(field, separator_);
@@ -190,10 +213,10 @@ private:
             }
             row.values.push_back(value.value_or(0) * (places_.empty() ? column.unit : scales_[index]));
         }
-        const auto first = number_in(fields.front(), separator_);
-        counts_up_ = counts_up_ && first && count_numbers(fields, separator_) > 3 &&
-                     (rows_.empty() ? *first == 0 || *first == 1 : *first == last_first_ + 1);
-        last_first_ = first.value_or(0);
+        const std::string& first = fields[named_ && fields.size() > 1 ? 1 : 0];
+        may_be_numbered_ =
+            may_be_numbered_ && first.find_first_not_of("0123456789") == std::string::npos &&
+            count_numbers(fields, separator_) > std::ranges::count(columns_, true, &TableColumn::required);
         rows_.push_back(std::move(row));
     }
 
@@ -201,9 +224,8 @@ private:
     char separator_;
     std::vector<std::size_t> places_; ///< of each column among the fields; empty without a header
     std::vector<double> scales_;
-    bool named_ = false;    ///< lines start with a name
-    bool counts_up_ = true; ///< lines start with what may be their number
-    double last_first_ = 0;
+    bool named_ = false;          ///< lines start with a name
+    bool may_be_numbered_ = true; ///< lines start with a whole number, and have one to spare
     std::vector<TableRow> rows_;
 };
 

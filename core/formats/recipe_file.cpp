@@ -47,7 +47,8 @@ Recipe parse_recipe(std::string_view text, std::string_view origin) {
         refuse(origin, error.source(), fmt::format("{} (text and values with units need quotes)", error.description()));
     }
     if (const toml::node* format = document.get("format"); format != nullptr && format->value_or(0) != current_format) {
-        refuse(origin, format->source(), fmt::format("this Phasor reads recipes of format {} only", current_format));
+        refuse(origin, format->source(),
+               fmt::format("this Phasor reads recipes with format = {} only, written without quotes", current_format));
     }
     Recipe recipe;
     for (const auto& [key, node] : document) {

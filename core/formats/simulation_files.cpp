@@ -14,7 +14,7 @@ radio::ArrayLayout read_layout(const std::filesystem::path& path) {
         return TableColumn{std::move(names), true, Dimension::length};
     };
     const auto rows =
-        read_number_table(path, {coordinate({"east", "e", "x", "easting"}), coordinate({"north", "n", "y", "northing"}),
+        read_number_table(path, {coordinate({"east", "e", "x", "easting"}), coordinate({"north", "n", "y"}),
                                  coordinate({"up", "u", "z", "height", "h", "elevation"})});
     if (rows.size() < 2) {
         throw Error(fmt::format("{}: an array needs at least two stations", path.string()));
@@ -41,10 +41,10 @@ radio::SkyModel read_sky_model(const std::filesystem::path& path, SkyPosition ph
     const auto rows = read_number_table(path, {{{"ra", "raj2000"}, true, Dimension::angle, degree, 15 * degree},
                                                {{"dec", "dej2000", "decj2000"}, true, Dimension::angle, degree, degree},
                                                {{"flux", "i"}, true, Dimension::flux},
-                                               {{"major", "maj"}, false, Dimension::angle, arcsecond},
-                                               {{"minor", "min"}, false, Dimension::angle, arcsecond},
-                                               {{"pa", "angle", "position"}, false, Dimension::angle, degree},
-                                               {{"alpha", "spectral", "spix"}, false}});
+                                               {{"major", "maj", "bmaj"}, false, Dimension::angle, arcsecond},
+                                               {{"minor", "min", "bmin"}, false, Dimension::angle, arcsecond},
+                                               {{"pa", "bpa", "angle", "position"}, false, Dimension::angle, degree},
+                                               {{"alpha", "spectral", "spix", "si"}, false}});
     radio::SkyModel sky;
     for (const auto& [line, values] : rows) {
         const auto refuse = [&, line = line](std::string_view why) {

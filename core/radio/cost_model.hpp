@@ -4,7 +4,7 @@
 
 namespace phasor::radio {
 
-/// What a back end's loops cost, in nanoseconds at single precision. Only the ratios steer the planner.
+/// What a back end's loops cost, in nanoseconds at single precision. They steer plans and batch sizes, never results.
 struct CostRates {
     double sample; ///< sorting and placing it, per facet
     double tap;    ///< per uv cell of a sample, on `planes_per_tap` planes at once

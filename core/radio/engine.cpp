@@ -31,6 +31,13 @@ ImagingRequest request_from(const Settings& settings, const Visibilities& visibi
     return request;
 }
 
+/// Not where the user has chosen an approximation, or fixed the planes.
+bool promises_accuracy(const ImagingRequest& request) {
+    const bool convolves = request.method == Method::w_facets || request.method == Method::w_projection;
+    return request.method == Method::automatic ||
+           (!request.w_planes && (request.method == Method::w_stacking || (convolves && !request.classic_kernels)));
+}
+
 std::string too_long_note(const Coverage& coverage, const Visibilities& visibilities, double cell) {
     const double sufficient = round_to_digits(0.47 / visibilities.longest_baseline() / arcsecond, 2) * arcsecond;
     return fmt::format("{} of {} samples lie on baselines too long for a cell of {}; a cell of {} keeps all",
@@ -73,26 +80,22 @@ public:
 
     void check(Result& result, Progress& progress) override {
         const Stopwatch watch;
-        auto error = measured_error(result, progress);
-        // Kernels bound each sample's error, so an image far fainter than the sources outside it can still miss.
-        ImagingRequest tighter = request_;
-        while (request_.method == Method::automatic && error > request_.accuracy &&
-               tighter.accuracy > best_accuracy(tighter.precision)) {
-            tighter.accuracy = greater(tighter.accuracy * request_.accuracy / (4 * error.value_or(1)),
-                                       best_accuracy(tighter.precision));
-            result = imaged_again(tighter, result, progress);
-            error = measured_error(result, progress);
-        }
+        const double computed = result.milliseconds.compute;
+        const auto error = refine_until_accurate(result, progress);
         const auto beam = measure_beam(*imager_, coverage_, progress);
         if (error) {
             add_error(result, *error, check_pixels_);
+        }
+        if (promises_accuracy(request_) && error > request_.accuracy) {
+            result.notes.emplace_back("the measured error is above the accuracy asked for, and no finer plan is within "
+                                      "reach of this precision and memory");
         }
         if (beam) {
             add_beam(result, *beam);
         } else {
             result.notes.emplace_back("the PSF has no closed main lobe, so there is no beam");
         }
-        result.milliseconds.check = watch.milliseconds();
+        result.milliseconds.check = watch.milliseconds() - (result.milliseconds.compute - computed);
     }
 
 private:
@@ -136,11 +139,36 @@ private:
         report(settings_, dirty, result);
     }
 
+    /// Kernels bound each sample's error, so an image far fainter than the sources outside it can still miss.
+    std::optional<double> refine_until_accurate(Result& result, Progress& progress) {
+        auto error = measured_error(result, progress);
+        ImagingRequest tighter = request_;
+        const double best = best_accuracy(request_.precision);
+        while (promises_accuracy(request_) && error > request_.accuracy && tighter.accuracy > best) {
+            tighter.accuracy = greater(tighter.accuracy * request_.accuracy / (4 * error.value_or(1)), best);
+            try {
+                result = imaged_again(tighter, result, progress);
+            } catch (const Cancelled&) {
+                throw;
+            } catch (const Error&) {
+                break; // the finer plan does not fit; the image in hand is still worth having
+            }
+            error = measured_error(result, progress);
+        }
+        return error;
+    }
+
     Result imaged_again(const ImagingRequest& request, const Result& missed, Progress& progress) {
         progress.begin("Refining");
         StageTimer timer;
-        Result result{.milliseconds = missed.milliseconds};
+        Result result;
         image(request, timer, result, progress);
+        result.milliseconds = missed.milliseconds;
+        result.milliseconds.compute += timer.total_milliseconds();
+        if (auto& stages = result.milliseconds.stages; stages.back().name != "refine") {
+            stages.push_back({"refine"});
+        }
+        result.milliseconds.stages.back().milliseconds += timer.total_milliseconds();
         result.notes.emplace_back(
             "the image is faint beside what lies outside it, so it was made again with finer kernels");
         for (const Layer& layer : missed.layers) {
@@ -169,22 +197,35 @@ private:
         result.scatters = {loaded_->uv};
         const MemoryUse memory{image.kernel_bytes, plan_.grid_bytes(), imager_->peak_bytes()};
         result.layers = empty_layers(visibilities, plan_, coverage_);
-        if (request_.method == Method::automatic) { // then the facets are no concern of the user's
-            for (Layer& layer : result.layers) {
+        const std::string& method = settings.choices("method").at(static_cast<std::size_t>(plan_.method));
+        for (Layer& layer : result.layers) {
+            layer.header.insert(layer.header.end(),
+                                {{"METHOD", method, ""}, {"WEIGHTNG", settings.text("weighting"), ""}});
+            if (settings.choice<Weighting>("weighting") == Weighting::briggs) {
+                layer.header.push_back({"ROBUST", settings.number("robust"), ""});
+            }
+            if (request_.method == Method::automatic) { // then the facets are no concern of the user's
                 layer.outlines.clear();
             }
         }
         result.layers.front().fill(image.raster);
+        if (const Statistics& pixels = result.layers.front().statistics; !std::isfinite(pixels.rms())) {
+            throw Error("the image is not finite: some samples or weights are too large to add up. Flag them");
+        }
         result.metrics = run_metrics(result.layers.front(), coverage_, memory);
 
         result.notes = visibilities.info.notes;
+        if (visibilities.impossible_rows() > 0) {
+            result.notes.push_back(fmt::format("left out: {} rows whose uvw is not finite, or is over 10 million km",
+                                               visibilities.impossible_rows()));
+        }
         if (coverage_.too_long > 0) {
             result.notes.push_back("left out: " + too_long_note(coverage_, visibilities, plan_.image.step_m));
         }
 
         result.parameters = {{"size", 1.0 * plan_.image.shape.rows},
                              {"cell", plan_.image.step_m},
-                             {"method", settings.choices("method").at(static_cast<std::size_t>(plan_.method))},
+                             {"method", method},
                              {"facets", static_cast<double>(plan_.facets.size())},
                              {"w-planes", 1.0 * plan_.w_planes()},
                              {"precision", plan_.double_precision ? "double" : "single"},

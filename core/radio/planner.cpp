@@ -140,7 +140,7 @@ private:
             consider_grids(plan, widest_regular_band);
             return;
         }
-        const double w_max = greater<double>(coverage_.w_max, 1e-30);
+        const auto w_max = greater<double>(coverage_.w_max, 1e-30);
         const int suggested = suggested_w_planes(w_max, plan.image.shape.rows * plan.image.step_m, count);
         if (request_.classic_kernels) {
             plan.w = truncating_w_axis(request_.w_planes.value_or(suggested), w_max);
@@ -157,7 +157,7 @@ private:
         consider_grids(plan, band);
     }
 
-    void cut_into_facets(Plan& plan, int count, bool centred) const {
+    static void cut_into_facets(Plan& plan, int count, bool centred) {
         const auto per_side = static_cast<int>(std::lround(std::sqrt(count)));
         if (per_side > plan.working.shape.rows) {
             throw UsageError(
@@ -208,10 +208,12 @@ private:
 
     void consider(const Plan& plan) {
         const double bytes = predicted_bytes(plan, workload_);
-        const double cost = predicted_cost(plan, workload_);
+        // A gibibyte is worth 4% of the time, or plans would take much memory for next to no gain.
+        const double cost = predicted_cost(plan, workload_) * (1 + 0.04 * bytes / 0x1p30);
         const bool is_direct = plan.method == Method::direct;
         if (static_cast<double>(plan.tiles().size()) * plan.w.slabs > most_bins ||
-            (is_direct && request_.method == Method::automatic && cost > 1e9)) { // hours of it are no way out
+            (is_direct && request_.method == Method::automatic &&
+             cost > 1e9)) { // too slow to be a way out of a lack of memory
             return;
         }
         least_bytes_ = lesser(least_bytes_, bytes);

@@ -64,7 +64,9 @@ Visibilities::Visibilities(const std::vector<SpectralWindow>& windows) : width_(
 }
 
 void Visibilities::add(std::size_t window, std::array<double, 3> uvw, std::span<const WeightedSample> spectrum) {
-    if (!std::isfinite(uvw[0] + uvw[1] + uvw[2])) {
+    constexpr double longest_possible = 1e10; // metres, far beyond any baseline to a spacecraft
+    if (!(std::abs(uvw[0]) + std::abs(uvw[1]) + std::abs(uvw[2]) < longest_possible)) {
+        impossible_rows_ += std::ranges::any_of(spectrum, &WeightedSample::is_usable) ? 1 : 0;
         return;
     }
     const auto channels = static_cast<int>(spectrum.size());

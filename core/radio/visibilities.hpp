@@ -52,6 +52,7 @@ public:
     [[nodiscard]] SampleView view() const;
     [[nodiscard]] std::span<const double> inverse_wavelengths() const { return inverse_wavelengths_; }
     [[nodiscard]] std::size_t usable_samples() const { return usable_; }
+    [[nodiscard]] std::size_t impossible_rows() const { return impossible_rows_; }
     [[nodiscard]] std::size_t bytes() const;
     /// The band that has usable samples, in Hz.
     [[nodiscard]] double lowest_frequency() const { return lowest_ * speed_of_light; }
@@ -72,6 +73,7 @@ private:
     Buffer<Complex<float>, Cpu> values_;
     Buffer<float, Cpu> weights_;
     std::size_t usable_ = 0;
+    std::size_t impossible_rows_ = 0;
     double lowest_ = HUGE_VAL;
     double highest_ = 0;
     double shortest_ = HUGE_VAL;

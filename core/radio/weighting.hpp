@@ -98,7 +98,7 @@ Coverage weigh_samples(const SampleView& samples, const WeightingRule& rule, con
             if (weight > 0) {
                 if (cells != nullptr) {
                     // A cell holds at least the sample itself, even if rounding counted it next door.
-                    const double crowd = greater<double>(cells[grid.index(row.u * scale, row.v * scale)], weight);
+                    const auto crowd = greater<double>(cells[grid.index(row.u * scale, row.v * scale)], weight);
                     weight = static_cast<float>(weight / (constant + factor * crowd));
                 }
                 const auto extent = [&](double metres) { return static_cast<float>(std::abs(metres) * scale); };

@@ -20,15 +20,13 @@ protected:
 
 TEST_F(TextFiles, ALayoutReadsTheSameHoweverItWasSaved) {
     const std::vector<std::array<double, 3>> clean{{1.5, -20, 0}, {300, 4, 0.25}};
-    for (const char* text : {"1.5 -20 0\n300 4 0.25\n",
-                             "\xEF\xBB\xBF"
-                             "1.5,-20,0\r\n300,4,0.25",
-                             "1.5\t-20\t0\r300\t4\t0.25\r", "1,5;-20;0\n;;\n300;4;0,25\n",
-                             "  1.5,  −20, 0 # the first\n\n# a comment\n +3e2, 4, .25,\n",
-                             "Array of 2 stations\n\nEast North Up\n1.5 -20 0\n300 4 0.25\n",
-                             "A1 1.5 -20 0 25\nA2 300 4 0.25 25\n", "\"1.5\",\"-20\",\"0\"\n\"300\",\"4\",\"0.25\"\n",
-                             "id,NORTH (m),east_km,Height [m]\n1,-20,0.0015,0\n2,4,0.3,0.25\n",
-                             "# name north (m) east (m) up (m)\nA -20 1.5 0\nB 4 300 0.25\n"}) {
+    for (const char* text :
+         {"1.5 -20 0\n300 4 0.25\n", "\uFEFF1.5,-20,0\r\n300,4,0.25", "1.5\t-20\t0\r300\t4\t0.25\r",
+          "1,5;-20;0\n;;\n300;4;0,25\n", "  1.5,  −20, 0 # the first\n\n# a comment\n +3e2, 4, .25,\n",
+          "Array of 2 stations\n\nEast North Up\n1.5 -20 0\n300 4 0.25\n", "A1 1.5 -20 0 25\nA2 300 4 0.25 25\n",
+          "\"1.5\",\"-20\",\"0\"\n\"300\",\"4\",\"0.25\"\n",
+          "id,NORTH (m),east_km,Height [m]\n1,-20,0.0015,0\n2,4,0.3,0.25\n",
+          "# name north (m) east (m) up (m)\nA -20 1.5 0\nB 4 300 0.25\n"}) {
         EXPECT_EQ(layout(text).stations, clean) << text;
     }
 }
@@ -38,7 +36,10 @@ TEST_F(TextFiles, ABrokenLayoutNamesTheLine) {
     EXPECT_FAILS_SAYING(layout("1 2 x\n4 5 6\n7 8 9\n"), "line 1: up is 'x'");
     EXPECT_FAILS_SAYING(layout("1,2,3\n4,,6\n"), "line 2: north is missing");
     EXPECT_FAILS_SAYING(layout("1 2 3\n4 5"), "line 2: up is missing");
-    EXPECT_FAILS_SAYING(layout("1 10 20 3\n2 40 50 6\n3 70 80 9\n"), "first column counts the lines");
+    EXPECT_FAILS_SAYING(layout("1 10 20 3\n2 40 50 6\n3 70 80 9\n"), "add a header line");
+    EXPECT_FAILS_SAYING(layout("11 0 0 0\n21 120 30 1\n"), "add a header line");
+    EXPECT_FAILS_SAYING(layout("name,e,n,u\nA,#DIV/0!,0,0\nB,1,2,3\nC,4,5,6\n"), "line 2: east is '#DIV/0!'");
+    EXPECT_FAILS_SAYING(layout("A,1,2,3\nB,4,5,6\nTotal,5,7,9\n"), "line 3: this is a row of totals");
     EXPECT_FAILS_SAYING(layout("east (ft),north (ft),up (ft)\n1,2,3\n4,5,6\n"), "unknown unit");
     EXPECT_FAILS_SAYING(layout("1 2 3\n"), "at least two");
     EXPECT_FAILS_SAYING(layout("nothing here\n"), "no lines of numbers");
@@ -67,7 +68,10 @@ TEST_F(TextFiles, ASkyModelHasPointsAndGaussians) {
     EXPECT_FAILS_SAYING(sky("270 0 1\n"), "line 1: the source is more than 90 degrees");
     EXPECT_NEAR(sky("08:00:00 -00:30:00 1\n").at(0).m, -std::sin(0.5 * degree), 1e-12);
     EXPECT_NEAR(sky("08:00:00 +00:00:00 1\n").at(0).l, 0.5, 1e-12);
-    EXPECT_FAILS_SAYING(sky("6h00m00s 0d00m00s 1\n90 0 1\n"), "line 1");
+    EXPECT_NEAR(sky("8h00m00s 0d00m00s 1\n").at(0).l, 0.5, 1e-12);
+    EXPECT_DOUBLE_EQ(sky("RA,Dec,I,MajorAxis\n90,0,1,600\n").at(0).minor, 600 * arcsecond);
+    EXPECT_FAILS_SAYING(sky("6h00 0d00 1\n90 0 1\n"), "line 1");
+    EXPECT_FAILS_SAYING(sky("A 06 00 00 +26 42 00 1\n"), "add a header line");
 }
 
 TEST_F(TextFiles, ARecipeCountsPathsFromItsOwnFolder) {
@@ -91,7 +95,7 @@ TEST_F(TextFiles, ABrokenRecipeNamesTheCause) {
     const std::string start = "engine = 'radio'\ninput = 'simulation'\n";
     EXPECT_FAILS_SAYING(recipe(start + "[parameters]\ncell = 80arcsec\n"), "line 4");
     EXPECT_FAILS_SAYING(recipe(start + "size = 5\n"), "line 3: unknown key 'size'");
-    EXPECT_FAILS_SAYING(recipe(start + "format = 2\n"), "format 1 only");
+    EXPECT_FAILS_SAYING(recipe(start + "format = 2\n"), "format = 1 only");
     EXPECT_FAILS_SAYING(recipe(start + "[parameters]\nsise = 5\n"), "no parameter 'sise'");
     EXPECT_FAILS_SAYING(recipe(start + "[parameters]\nsize = [5]\n"), "must be a number");
     EXPECT_FAILS_SAYING(recipe("engine = 'sonar'\ninput = 'x'\n"), "no engine 'sonar'");

@@ -41,10 +41,12 @@ TEST_F(Uvfits, LeavesOutWhatIsUnusable) {
                                              {delay, 0, 0, 258, NAN, 1, 1, 1, 1, 1},
                                              {delay, 0, 0, 258, 1, 1, 1, 1, 1, INFINITY},
                                              {NAN, 0, 0, 258, 1, 1, 1, 1, 1, 1},
+                                             {delay, 0, 1e20F, 258, 1, 1, 1, 1, 1, 1},
                                              {delay, 0, 0, 3 * 256 + 3.01F, 1, 1, 1, 1, 1, 1},
                                              {delay, 0, 0, 65536 + 300 * 2048 + 300, 1, 1, 1, 1, 1, 1},
                                              {delay, 0, 0, 65536 + 300 * 2048 + 301, 1, 1, 1, 1, 1, 1}});
     EXPECT_EQ(read().usable_samples(), 2);
+    EXPECT_EQ(read().impossible_rows(), 2);
 }
 
 TEST_F(Uvfits, SumsAndScalesParameters) {

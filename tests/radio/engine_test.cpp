@@ -187,6 +187,9 @@ TEST_P(RadioEngine, CanBeCancelledAndThenRunsAgain) {
 }
 
 TEST_P(RadioEngine, ImpossibleRequestsNameTheirCause) {
+    const ScratchFolder folder;
+    const UvfitsBuilder overflowing{.groups = {{1e-6F, 0, 0, 258, 1e38F, 0, 99, 1e38F, 0, 99}}};
+    EXPECT_FAILS_SAYING(image(folder.write("huge.uvfits", overflowing.bytes()), {}), "not finite");
     EXPECT_FAILS_SAYING(image("simulation", small_scene({{"precision", "single"}, {"accuracy", "1e-8"}})),
                         "single precision");
     EXPECT_FAILS_SAYING(image("simulation", {{"layout", "vla"}, {"cell", "5deg"}}), "nothing is left to image");

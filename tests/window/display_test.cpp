@@ -82,7 +82,8 @@ TEST_P(Display, TheTextureHoldsTheEnginesPixels) {
         turn_wheel(driver.view(), {301, 207}, 4);
         driver.window.resize(driver.window.size() - QSize(37, 11));
         driver.settle();
-        EXPECT_EQ(wrong_cells(driver.view()), 0);
+        EXPECT_TRUE(
+            QTest::qWaitFor([&] { return wrong_cells(driver.view()) == 0; })); // the X server resizes in its own time
     }
 }
 

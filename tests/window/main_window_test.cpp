@@ -68,6 +68,7 @@ TEST_F(Window, WithLiveOffOnlyRunRuns) {
     driver_.part<QCheckBox>().click();
     driver_.type("size", "128");
     EXPECT_FALSE(driver_.window.is_busy());
+    EXPECT_THAT(driver_.banner(), HasSubstr("Press Run"));
     QTest::keyClick(&driver_.window, Qt::Key_R, Qt::ControlModifier);
     driver_.settle();
     EXPECT_EQ(in_use("size"), Value(128.0));
@@ -111,6 +112,9 @@ TEST_F(Window, ABadFileOrSizeLeavesTheLastImage) {
         EXPECT_THAT(driver_.banner(), HasSubstr(words));
         EXPECT_EQ(raster_shown(), before);
     }
+    driver_.part<ImagePanel>().findChild<QTabBar*>()->setCurrentIndex(1);
+    driver_.settle();
+    EXPECT_THAT(driver_.banner(), HasSubstr("memory"));
     driver_.part<Banner>().findChild<QPushButton*>()->click();
     driver_.settle();
     EXPECT_EQ(driver_.banner(), "");

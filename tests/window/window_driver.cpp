@@ -31,7 +31,7 @@ void WindowDriver::open(const QString& input) {
     settle();
 }
 
-void WindowDriver::type(const char* parameter, const QString& text) {
+void WindowDriver::type(const char* parameter, const QString& text) const {
     auto* field = part<QWidget>(parameter).findChild<QLineEdit*>();
     field->selectAll();
     QTest::keyClick(field, Qt::Key_Delete);
@@ -39,7 +39,7 @@ void WindowDriver::type(const char* parameter, const QString& text) {
     QTest::keyClick(field, Qt::Key_Return);
 }
 
-void WindowDriver::choose(const char* box, const QString& text) {
+void WindowDriver::choose(const char* box, const QString& text) const {
     auto& named = part<QWidget>(box);
     auto* list = named.inherits("QComboBox") ? static_cast<QComboBox*>(&named) : named.findChild<QComboBox*>();
     list->setCurrentIndex(list->findText(text, Qt::MatchStartsWith));

@@ -15,8 +15,8 @@ public:
     /// Waits until nothing runs any more, and the screen shows the outcome.
     void settle();
     void open(const QString& input);
-    void type(const char* parameter, const QString& text);
-    void choose(const char* box, const QString& text);
+    void type(const char* parameter, const QString& text) const;
+    void choose(const char* box, const QString& text) const;
 
     template <class Widget>
     [[nodiscard]] Widget& part(const QString& name = {}) const {
