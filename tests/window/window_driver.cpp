@@ -21,9 +21,9 @@ void WindowDriver::settle() {
     if (!QTest::qWaitFor([this] { return !window.is_busy(); }, 120'000)) {
         throw std::runtime_error("the window stayed busy");
     }
-    QCoreApplication::processEvents();
-    window.repaint();
-    QCoreApplication::processEvents();
+    // Plots follow the image after a moment, and Qt holds OpenGL frames back to the screen's rate.
+    QTest::qWait(60);
+    std::ignore = view().grab();
 }
 
 void WindowDriver::open(const QString& input) {
