@@ -2,8 +2,11 @@
 
 #include "core/radio/engine.hpp"
 #include "core/radio/parameters.hpp"
+#include "core/sar/engine.hpp"
+#include "core/sar/parameters.hpp"
 #include "gpu/radio/imager.hpp"
 #include "gpu/runtime/device.hpp"
+#include "gpu/sar/focuser.hpp"
 
 #include <fmt/format.h>
 
@@ -28,10 +31,19 @@ std::unique_ptr<Engine> make_radio_engine() {
         [](Backend backend) { return uses_gpu(backend) ? gpu::make_imager() : radio::make_cpu_imager(); });
 }
 
+template <sar::InputKind input>
+std::unique_ptr<Engine> make_sar_engine() {
+    return sar::make_engine(
+        [](Backend backend) { return uses_gpu(backend) ? gpu::make_focuser() : sar::make_cpu_focuser(); }, input);
+}
+
 } // namespace
 
 std::span<const EngineEntry> engines() {
-    static const std::array all{EngineEntry{radio::description(), make_radio_engine}};
+    static const std::array all{
+        EngineEntry{radio::description(), make_radio_engine},
+        EngineEntry{sar::focus_description(), make_sar_engine<sar::InputKind::echoes>},
+        EngineEntry{sar::targets_description(), make_sar_engine<sar::InputKind::focused_image>}};
     return all;
 }
 
@@ -43,7 +55,7 @@ const EngineEntry& find_engine(std::string_view name) {
         }
         names.emplace_back(engine.description.name);
     }
-    throw UsageError(fmt::format("there is no engine '{}'; there is {}", name, fmt::join(names, ", ")));
+    throw UsageError(fmt::format("there is no engine '{}'; there are {}", name, fmt::join(names, ", ")));
 }
 
 } // namespace phasor

@@ -3,23 +3,21 @@
 #include "core/base/error.hpp"
 #include "core/formats/files.hpp"
 #include "core/formats/layer_file.hpp"
+#include "core/formats/table_file.hpp"
 #include "widgets/figure_painter.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace phasor {
 
-OutputFormat output_format(const std::filesystem::path& path) {
-    const std::map<std::string, OutputFormat> formats{{".fits", OutputFormat::fits},
-                                                      {".fit", OutputFormat::fits},
-                                                      {".npy", OutputFormat::npy},
-                                                      {".png", OutputFormat::png}};
-    const auto format = formats.find(extension_of(path));
-    if (format == formats.end()) {
-        throw UsageError(
-            fmt::format("cannot tell the format of {}; end its name in .fits, .npy or .png", path.string()));
+void require_known_format(const std::filesystem::path& path, const EngineDescription& engine) {
+    const std::string extension = extension_of(path);
+    if (std::ranges::count(engine.outputs, extension == ".fit" ? ".fits" : extension) == 0) {
+        throw UsageError(fmt::format("cannot tell the format of {}; end its name in one of {}", path.string(),
+                                     fmt::join(engine.outputs, ", ")));
     }
-    return format->second;
 }
 
 void require_safe_output(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs) {
@@ -31,11 +29,19 @@ void require_safe_output(const std::filesystem::path& path, const std::vector<st
     require_writable(path);
 }
 
-void write_layer(const std::filesystem::path& path, const Layer& layer, const Figure* look) {
-    switch (output_format(path)) {
-    case OutputFormat::fits: write_fits(path, layer); break;
-    case OutputFormat::npy: write_npy(path, layer); break;
-    case OutputFormat::png:
+void write_output(const std::filesystem::path& path, const Result& result, const Layer& layer, const Figure* look) {
+    const std::map<std::string, void (*)(const std::filesystem::path&, const Layer&)> array_writers{
+        {".fits", write_fits},
+        {".fit", write_fits},
+        {".npy", write_npy},
+        {".tif", write_geotiff},
+        {".img", write_envi}};
+    const std::string extension = extension_of(path);
+    if (array_writers.contains(extension)) {
+        array_writers.at(extension)(path, layer);
+    } else if (extension == ".csv") {
+        write_csv(path, result.tables.at(0));
+    } else {
         Figure figure = look != nullptr ? *look : Figure();
         figure.layer = layer;
         if (look == nullptr) {

@@ -1,22 +1,20 @@
 #pragma once
 
-#include "core/base/result.hpp"
-
-#include <cstdint>
+#include "core/base/engine.hpp"
 
 namespace phasor {
 
 struct Figure;
 
-enum class OutputFormat : std::uint8_t { fits, npy, png };
-
-/// From the extension. Throws UsageError.
-OutputFormat output_format(const std::filesystem::path& path);
+/// Throws a UsageError unless the engine writes files with this extension.
+void require_known_format(const std::filesystem::path& path, const EngineDescription& engine);
 
 /// Throws unless `path` can be written, and is no part of what the run reads.
 void require_safe_output(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs);
 
-/// A PNG takes its colours and overlays from `look`, or without one has the default ones.
-void write_layer(const std::filesystem::path& path, const Layer& layer, const Figure* look = nullptr);
+/// Writes a layer, or for .csv the result's table. A PNG takes its colours and overlays from `look`, or without one
+/// has the default ones.
+void write_output(const std::filesystem::path& path, const Result& result, const Layer& layer,
+                  const Figure* look = nullptr);
 
 } // namespace phasor

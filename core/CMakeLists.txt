@@ -4,6 +4,7 @@ add_library(phasor_core STATIC
     base/engine.cpp
     base/error.cpp
     base/fft.cpp
+    base/frame.cpp
     base/graticule.cpp
     base/least_squares.cpp
     base/parallel.cpp
@@ -16,16 +17,23 @@ add_library(phasor_core STATIC
     base/units.cpp
     base/vectorised.cpp
     base/worker.cpp
+    formats/array_file.cpp
+    formats/binary_array_reader.cpp
     formats/casa_table.cpp
+    formats/envi_writer.cpp
     formats/files.cpp
     formats/fits_file.cpp
     formats/fits_writer.cpp
+    formats/gdal_files.cpp
+    formats/input_identity.cpp
+    formats/mat_reader.cpp
     formats/measurement_set_reader.cpp
     formats/npy_writer.cpp
     formats/number_table.cpp
     formats/recipe_file.cpp
     formats/report_file.cpp
     formats/simulation_files.cpp
+    formats/table_file.cpp
     formats/uvfits_header.cpp
     formats/uvfits_reader.cpp
     formats/visibility_file.cpp
@@ -52,10 +60,26 @@ add_library(phasor_core STATIC
     radio/visibilities.cpp
     radio/w_axis.cpp
     radio/working_image.cpp
+    sar/centroid.cpp
+    sar/chip.cpp
+    sar/cpu_focuser.cpp
+    sar/engine.cpp
+    sar/parameters.cpp
+    sar/plan.cpp
+    sar/point_target.cpp
+    sar/simulator.cpp
+    sar/target_report.cpp
+    sar/window.cpp
 )
 target_link_libraries(phasor_core
     PUBLIC fmt::fmt
     PRIVATE TBB::tbb PkgConfig::FFTW PkgConfig::CFITSIO ${CASA_TABLES} ${CASA_CORE} nlohmann_json::nlohmann_json
-            tomlplusplus::tomlplusplus
+            tomlplusplus::tomlplusplus PkgConfig::MATIO ${CMAKE_DL_LIBS}
 )
 set_source_files_properties(formats/casa_table.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
+
+# GDAL is loaded on first use, so only its headers and its name are taken here.
+target_include_directories(phasor_core SYSTEM PRIVATE ${GDAL_INCLUDE_DIRS})
+file(REAL_PATH ${GDAL_LINK_LIBRARIES} gdal_library)
+string(REGEX REPLACE "^.*/(libgdal\\.so(\\.[0-9]+)?).*$" "\\1" gdal_library ${gdal_library})
+set_source_files_properties(formats/gdal_files.cpp PROPERTIES COMPILE_DEFINITIONS PHASOR_GDAL_LIBRARY="${gdal_library}")

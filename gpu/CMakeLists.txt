@@ -15,6 +15,9 @@ add_library(phasor_gpu STATIC
     radio/stack.cu
     runtime/cuda.cu
     runtime/fft.cu
+    sar/row_order.cu
+    sar/focuser.cu
+    sar/fused_rows.cu
 )
 target_compile_options(phasor_gpu PRIVATE
     --extended-lambda --expt-relaxed-constexpr --default-stream=per-thread -lineinfo

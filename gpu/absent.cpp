@@ -4,6 +4,7 @@
 #include "gpu/display/interop.hpp"
 #include "gpu/radio/imager.hpp"
 #include "gpu/runtime/device.hpp"
+#include "gpu/sar/focuser.hpp"
 
 namespace phasor::gpu {
 
@@ -13,6 +14,10 @@ const std::optional<std::string>& why_unavailable() {
 }
 
 std::unique_ptr<radio::Imager> make_imager() {
+    throw Error(why_unavailable().value_or(""));
+}
+
+std::unique_ptr<sar::Focuser> make_focuser() {
     throw Error(why_unavailable().value_or(""));
 }
 

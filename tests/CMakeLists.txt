@@ -22,6 +22,7 @@ add_executable(phasor-tests
     base/raster_test.cpp
     base/sky_frame_test.cpp
     base/worker_test.cpp
+    formats/array_file_test.cpp
     formats/measurement_set_test.cpp
     formats/text_files_test.cpp
     formats/uvfits_test.cpp
@@ -30,8 +31,10 @@ add_executable(phasor-tests
     radio/kernel_test.cpp
     radio/real_data_test.cpp
     radio/simulator_test.cpp
+    sar/engine_test.cpp
+    sar/focusing_test.cpp
 )
-target_link_libraries(phasor-tests PRIVATE test_support GTest::gtest_main nlohmann_json::nlohmann_json)
+target_link_libraries(phasor-tests PRIVATE test_support GTest::gtest_main PkgConfig::MATIO nlohmann_json::nlohmann_json)
 add_dependencies(phasor-tests phasor-cli)
 gtest_discover_tests(phasor-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
@@ -49,7 +52,7 @@ target_link_libraries(phasor-window-tests PRIVATE window_driver test_support Qt6
 add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:phasor-window-tests>)
 set_tests_properties(Window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
 
-add_executable(phasor-benchmark benchmarks/radio_benchmark.cpp)
+add_executable(phasor-benchmark benchmarks/engine_benchmark.cpp)
 target_link_libraries(phasor-benchmark PRIVATE test_support benchmark::benchmark)
 
 add_executable(phasor-window-benchmark benchmarks/window_benchmark.cpp)

@@ -4,7 +4,7 @@ add_library(phasor_figures STATIC
     figure.cpp
     figure_painter.cpp
     palette.cpp
-    sky_axes.cpp
+    axes.cpp
 )
 qt_add_resources(phasor_figures colour_maps PREFIX / BASE ../resources FILES ../resources/colour-maps.txt)
 target_link_libraries(phasor_figures PUBLIC phasor_core Qt6::Gui)
@@ -21,6 +21,7 @@ add_library(phasor_widgets STATIC
     plot.cpp
     result_plots.cpp
     slider_scale.cpp
+    table_view.cpp
     theme.cpp
 )
 set_target_properties(phasor_widgets PROPERTIES AUTOMOC ON)

@@ -103,6 +103,11 @@ Range central_limits(const Layer& layer, double share) {
         const auto outside = static_cast<std::size_t>((1 - share) / 2 * static_cast<double>(sample.size()));
         limits = {sample[outside], sample[sample.size() - 1 - outside]};
     }
+    if (layer.unit == "dB" && !sample.empty()) { // nulls and empty margins reach far down, and a few targets far up
+        limits.high =
+            layer.statistics.maximum - limits.high > 25 && share < 1 ? layer.statistics.maximum - 25 : limits.high;
+        limits.low = share < 1 ? greater(limits.low, limits.high - 40) : limits.low;
+    }
     if (!(limits.high > limits.low)) { // a flat image
         const double middle = std::isfinite(limits.low) ? limits.low : 0;
         const double margin = middle == 0 ? 1 : std::abs(middle) / 2;

@@ -2,8 +2,8 @@
 
 #include "core/base/parallel.hpp"
 #include "core/formats/files.hpp"
+#include "widgets/axes.hpp"
 #include "widgets/palette.hpp"
-#include "widgets/sky_axes.hpp"
 
 #include <QBuffer>
 #include <QPainter>
@@ -108,7 +108,7 @@ void paint_annotations(QPainter& painter, const Figure& figure, const QPalette& 
     if (figure.shows_outlines) {
         paint_outlines(painter, figure);
     }
-    paint_sky_axes(painter, figure, palette);
+    paint_axes(painter, figure, palette);
     paint_colour_bar(painter, figure, palette);
 }
 

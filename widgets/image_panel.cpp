@@ -46,7 +46,7 @@ ImagePanel::ImagePanel(ImageView* view, HistogramPlot* histogram, CutPlot* cuts)
         }
     });
     connect(view_, &ImageView::clicked, this, [this](Pixel pixel) {
-        cut_position_ = view_->figure().layer.frame.to_sky({1.0 * pixel.column, 1.0 * pixel.row});
+        cut_position_ = {ImagePoint{1.0 * pixel.column, 1.0 * pixel.row}, view_->figure().layer.frame};
         place_cuts();
     });
     connect(histogram_, &HistogramPlot::limits_dragged, this, [this](Range limits) {
@@ -162,7 +162,7 @@ void ImagePanel::place_cuts() {
     }
     Pixel pixel = layer.statistics.peak;
     const Shape shape = layer.raster->shape();
-    const auto point = cut_position_ ? layer.frame.to_image(*cut_position_) : std::nullopt;
+    const auto point = cut_position_ ? carried(cut_position_->first, cut_position_->second, layer.frame) : std::nullopt;
     if (point && QRectF(-0.5, -0.5, shape.columns - 0.001, shape.rows - 0.001).contains(point->x, point->y)) {
         pixel = {greater(qRound(point->y), 0), greater(qRound(point->x), 0)};
     }

@@ -47,7 +47,7 @@ private:
     QComboBox* clip_;
     QAction* outlines_;
     std::vector<Layer> layers_;
-    std::optional<SkyPosition> cut_position_; ///< empty while the cuts follow the peak
+    std::optional<std::pair<ImagePoint, Frame>> cut_position_; ///< empty while the cuts follow the peak
 };
 
 } // namespace phasor

@@ -14,16 +14,14 @@ constexpr double most_zoom = 128;
 
 QString read_out(const Layer& layer, Pixel pixel) {
     const QString place = QString("x %1, y %2").arg(pixel.column).arg(pixel.row);
-    const auto position = layer.frame.to_sky({1.0 * pixel.column, 1.0 * pixel.row});
+    const auto position = format_position(layer.frame, {1.0 * pixel.column, 1.0 * pixel.row});
     if (!position) {
         return place + "      beyond the horizon";
     }
-    const double resolution = lesser(layer.frame.cell / 2, arcsecond);
     const float value = read_or_blank(*layer.raster, {{1, 1}, 1.0 * pixel.row, 1.0 * pixel.column}).front();
-    return QString("%1      %2  %3      %4 %5")
-        .arg(place, QString::fromStdString(format_right_ascension(position->right_ascension, resolution)),
-             QString::fromStdString(format_declination(position->declination, resolution)),
-             QString::number(value, 'g', 6), QString::fromStdString(layer.unit));
+    return QString("%1      %2      %3 %4")
+        .arg(place, QString::fromStdString(*position), QString::number(value, 'g', 6),
+             QString::fromStdString(layer.unit));
 }
 
 } // namespace
@@ -50,19 +48,17 @@ ImageView::~ImageView() {
 }
 
 void ImageView::set_layer(const Layer& layer) {
-    const SkyFrame before = figure_.layer.frame;
-    const SkyFrame& after = layer.frame;
-    const bool same_sky = figure_.layer.raster && direction_of(after.centre, before.centre).n > 1 - 1e-15;
+    const auto centre =
+        figure_.layer.raster && !fitted_ ? carried(figure_.centre, figure_.layer.frame, layer.frame) : std::nullopt;
+    const double growth = pixel_width(layer.frame) / pixel_width(figure_.layer.frame);
     figure_.layer = layer;
     cells_excerpt_ = {};
-    if (fitted_ || !same_sky) {
-        fit();
-    } else {
-        const double ratio = before.cell / after.cell;
-        figure_.centre = {after.reference.x + (figure_.centre.x - before.reference.x) * ratio,
-                          after.reference.y + (figure_.centre.y - before.reference.y) * ratio};
-        figure_.zoom = lesser(figure_.zoom / ratio, most_zoom);
+    if (centre) {
+        figure_.centre = *centre;
+        figure_.zoom = lesser(figure_.zoom * growth, most_zoom);
         view_moved();
+    } else {
+        fit();
     }
 }
 

@@ -19,7 +19,7 @@ public:
     ImageView(std::unique_ptr<TextureBridge> bridge, Painting painting);
     ~ImageView() override;
 
-    /// A view that the user has zoomed stays on its part of the sky.
+    /// A view that the user has zoomed stays on the same place.
     void set_layer(const Layer& layer);
     void set_limits(Range limits);
     void set_look(const QString& colour_map, Stretch stretch);

@@ -32,10 +32,13 @@ CutPlot::CutPlot() : Plot("Cuts") {
 void CutPlot::show_cuts(const Layer& layer, Pixel pixel) {
     constexpr int pixels_shown = 60; // to each side, at first
     const Shape shape = layer.raster->shape();
-    // The axis takes the unit in which its reach would be written.
-    const double reach = pixels_shown * layer.frame.cell;
-    const QString unit = QString::fromStdString(format_quantity(reach, Dimension::angle)).section(' ', 1);
-    const double scale = layer.frame.cell / parse_quantity("1" + unit.toStdString(), Dimension::angle);
+    const double reach = pixels_shown * pixel_width(layer.frame);
+    QString unit = "pixels";
+    double scale = 1;
+    if (const auto* sky = std::get_if<SkyFrame>(&layer.frame)) { // the unit in which the reach would be written
+        unit = QString::fromStdString(format_quantity(reach, Dimension::angle)).section(' ', 1);
+        scale = sky->cell / parse_quantity("1" + unit.toStdString(), Dimension::angle);
+    }
 
     const auto fill = [&](int graph, const Excerpt& line, int middle) {
         const std::vector<float> values = read_or_blank(*layer.raster, line);
@@ -54,6 +57,9 @@ void CutPlot::show_cuts(const Layer& layer, Pixel pixel) {
     plot().xAxis->setLabel("offset (" + unit + ")");
     plot().yAxis->setLabel(QString::fromStdString(layer.unit));
     plot().yAxis->rescale();
+    if (layer.unit == "dB") { // nulls reach down without end
+        plot().yAxis->setRangeLower(std::max(plot().yAxis->range().lower, plot().yAxis->range().upper - 60));
+    }
     plot().yAxis->scaleRange(1.1);
     set_title(QString("Cuts through x %1, y %2").arg(pixel.column).arg(pixel.row));
     redraw();

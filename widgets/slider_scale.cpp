@@ -10,8 +10,10 @@ SliderScale::SliderScale(const Parameter& parameter, double anchor)
     : parameter_(&parameter), range_(parameter.slider),
       logarithmic_(parameter.kind != square && range_.low > 0 && range_.high >= 50 * range_.low) {
     if (parameter.relative_slider) {
-        range_ = {greater(range_.low * anchor, parameter.allowed.low),
-                  lesser(range_.high * anchor, parameter.allowed.high)};
+        const auto end = [&](double factor) {
+            return clamped(factor * anchor, parameter.allowed.low, parameter.allowed.high);
+        };
+        range_ = anchor < 0 ? Range{end(range_.high), end(range_.low)} : Range{end(range_.low), end(range_.high)};
     }
     if (parameter.kind != quantity && !logarithmic_) {
         steps_ = static_cast<int>(std::lround(straightened(range_.high) - straightened(range_.low)));
@@ -29,7 +31,7 @@ int SliderScale::position(double value) const {
     const double low = straightened(range_.low);
     const double share =
         (straightened(clamped(value, range_.low, range_.high)) - low) / (straightened(range_.high) - low);
-    return static_cast<int>(std::lround(share * steps_));
+    return std::isnan(share) ? 0 : static_cast<int>(std::lround(share * steps_));
 }
 
 std::string SliderScale::text(int position) const {

@@ -45,7 +45,8 @@ void add_parameter(CLI::App& command, const Parameter& parameter, Arguments& arg
 }
 
 void add_common_options(CLI::App& command, Arguments& arguments) {
-    command.add_option("--out", arguments.outputs, "Write a layer as .fits, .npy or .png; repeatable")
+    command
+        .add_option("--out", arguments.outputs, "Write a layer or table, in the format of the extension; repeatable")
         ->type_name("[LAYER=]FILE")
         ->allow_extra_args(false);
     command.add_option("--report", arguments.report, "Write parameters, times and metrics as JSON")->type_name("FILE");
@@ -71,6 +72,10 @@ Output parse_output(const std::string& text, const std::vector<std::string>& lay
 Command checked_command(const Arguments& arguments, std::string_view engine_name) {
     Command command{
         .recipe = open_recipe(arguments.input, engine_name), .report = arguments.report, .repeat = arguments.repeat};
+    if (!engine_name.empty() && command.recipe.engine != engine_name) {
+        throw UsageError(fmt::format("{} is for the command {}", arguments.input,
+                                     find_engine(command.recipe.engine).description.command));
+    }
     for (const auto& [name, text] : arguments.parameters) {
         command.recipe.parameters[name] = text;
     }
@@ -88,7 +93,7 @@ Command checked_command(const Arguments& arguments, std::string_view engine_name
     };
     for (const std::string& text : arguments.outputs) {
         const Output& output = command.outputs.emplace_back(parse_output(text, engine.layers));
-        output_format(output.path);
+        require_known_format(output.path, engine);
         claim(output.path);
     }
     if (!command.report.empty()) {
@@ -142,7 +147,8 @@ std::optional<Command> parse_arguments(int count, const char* const* arguments) 
     }
     if (list.parsed()) {
         for (const Preset& preset : presets()) {
-            fmt::print("{:18}{}\n", preset.input, preset.recipe.title);
+            fmt::print("{:7}{:24}{}\n", find_engine(preset.recipe.engine).description.command, preset.input,
+                       preset.recipe.title);
         }
         return std::nullopt;
     }

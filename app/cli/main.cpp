@@ -4,6 +4,7 @@
 #include "app/outputs.hpp"
 #include "app/repeated_run.hpp"
 #include "core/base/worker.hpp"
+#include "core/formats/files.hpp"
 #include "core/formats/report_file.hpp"
 
 #include <QGuiApplication>
@@ -63,12 +64,12 @@ void write_outputs(const Command& command, const Result& result) {
     int count = arguments.size();
     std::optional<QGuiApplication> fonts;
     for (const Output& output : command.outputs) {
-        if (output_format(output.path) == OutputFormat::png && !fonts) {
+        if (extension_of(output.path) == ".png" && !fonts) {
             qputenv("QT_LOGGING_RULES", "default.warning=false"); // of a runtime folder that it never uses
             fonts.emplace(count, arguments.data());
             std::setlocale(LC_NUMERIC, "C");
         }
-        write_layer(output.path, result.layer(output.layer));
+        write_output(output.path, result, result.layer(output.layer));
         fmt::print("Wrote {}\n", output.path.string());
     }
     if (!command.report.empty()) {
@@ -77,7 +78,8 @@ void write_outputs(const Command& command, const Result& result) {
     }
 }
 
-void execute(const Command& command) {
+/// Returns the exit status.
+int execute(const Command& command) {
     const EngineEntry& entry = find_engine(command.recipe.engine);
     const Settings settings(entry.description.parameters, command.recipe);
     for (const Parameter* parameter : settings.ignored()) {
@@ -98,6 +100,7 @@ void execute(const Command& command) {
     }
     fmt::print("{}", summary(result));
     write_outputs(command, result);
+    return result.missed_a_limit ? 3 : 0;
 }
 
 } // namespace
@@ -110,7 +113,7 @@ int main(int count, char** arguments) {
     }
     try {
         if (const auto command = cli::parse_arguments(count, arguments)) {
-            cli::execute(*command);
+            return cli::execute(*command);
         }
         return 0;
     } catch (const std::exception& error) {

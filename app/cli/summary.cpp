@@ -2,12 +2,32 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace phasor::cli {
+namespace {
+
+std::string aligned(const Table& table) {
+    std::vector<std::string> lines(table.rows.size() + 1);
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        std::vector cells{table.columns[column]};
+        for (const std::vector<Value>& row : table.rows) {
+            cells.push_back(format_cell(row[column]));
+        }
+        const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
+        for (std::size_t line = 0; line < lines.size(); ++line) {
+            lines[line] += fmt::format("{:>{}}  ", cells[line], width);
+        }
+    }
+    return fmt::format("\n{}\n{}\n", fmt::join(lines, "\n"), table.caption);
+}
+
+} // namespace
 
 std::string summary(const Result& result) {
     std::string text;
     const auto line = [&](std::string_view label, std::string_view value) {
-        text += fmt::format("{:20}{}\n", label, value);
+        text += value.empty() ? "" : fmt::format("{:20}{}\n", label, value);
     };
     line("Input", result.input_summary);
     line("Image", result.image_summary);
@@ -23,6 +43,9 @@ std::string summary(const Result& result) {
     }
     for (const auto& [label, time] : times.around_compute()) {
         line(label, format_milliseconds(time));
+    }
+    for (const Table& table : result.tables) {
+        text += table.rows.empty() ? "" : aligned(table);
     }
     return text;
 }

@@ -20,6 +20,8 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include <algorithm>
+
 namespace phasor {
 namespace {
 
@@ -40,9 +42,8 @@ QString dropped_path(const QDropEvent& event) {
 } // namespace
 
 MainWindow::MainWindow(Painting painting)
-    : engine_(engines().front()), controller_(engine_, this), workspace_(new Workspace(engine_.description, painting)),
-      cancel_(new QAction("Cancel", this)), status_(new StatusBar(cancel_)), live_(new QCheckBox("Live")) {
-    setCentralWidget(workspace_);
+    : painting_(painting), engine_tabs_(new QTabBar), cancel_(new QAction("Cancel", this)),
+      status_(new StatusBar(cancel_)), live_(new QCheckBox("Live")) {
     setStatusBar(status_);
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
@@ -51,16 +52,50 @@ MainWindow::MainWindow(Painting painting)
 
     QToolBar& bar = *addToolBar("Main");
     bar.setMovable(false);
-    auto* engine_tabs = new QTabBar;
-    engine_tabs->setDrawBase(false);
-    engine_tabs->setUsesScrollButtons(false);
-    engine_tabs->addTab(QString::fromStdString(engine_.description.title));
-    bar.addWidget(engine_tabs);
-    bar.addSeparator();
+    add_engine_tabs(bar);
     add_file_actions(bar);
     add_run_actions(bar);
-    connect_parts();
+    use_engine(engines().front());
+}
+
+void MainWindow::add_engine_tabs(QToolBar& bar) {
+    engine_tabs_->setObjectName("engines");
+    engine_tabs_->setDrawBase(false);
+    engine_tabs_->setUsesScrollButtons(false);
+    bar.addWidget(engine_tabs_);
+    bar.addSeparator();
+    for (const EngineEntry& engine : engines()) {
+        const auto preset =
+            std::ranges::find(presets(), engine.description.name, [](const Preset& one) { return one.recipe.engine; });
+        const int tab = engine_tabs_->addTab(QString::fromStdString(engine.description.title));
+        engine_tabs_->setTabVisible(tab, preset != presets().end()); // the others appear with their first recipe
+        if (preset != presets().end()) {
+            left_recipes_[engine.description.name] = preset->recipe;
+        }
+    }
+    connect(engine_tabs_, &QTabBar::currentChanged, this,
+            [this](int tab) { adopt(Recipe(left_recipes_.at(engines()[tab].description.name))); });
+}
+
+/// Only one engine is kept, so that the others hold no memory.
+void MainWindow::use_engine(const EngineEntry& engine) {
+    if (engine_ != nullptr && !workspace_->form().recipe().input.empty()) {
+        left_recipes_[engine_->description.name] = workspace_->form().recipe();
+    }
+    engine_ = &engine;
+    controller_ = std::make_unique<RunController>(engine, this);
+    shown_.reset();
+    export_->setEnabled(false);
+    const std::unique_ptr<QWidget> before(takeCentralWidget());
+    workspace_ = new Workspace(engine.description, painting_);
+    setCentralWidget(workspace_);
+    connect_engine_parts();
     workspace_->view().setFocus();
+
+    const QSignalBlocker quiet(engine_tabs_);
+    const auto tab = static_cast<int>(&engine - engines().data());
+    engine_tabs_->setTabVisible(tab, true);
+    engine_tabs_->setCurrentIndex(tab);
 }
 
 void MainWindow::add_file_actions(QToolBar& bar) {
@@ -70,9 +105,10 @@ void MainWindow::add_file_actions(QToolBar& bar) {
         }
     };
     QMenu* files = add_menu(bar, "Open");
-    files->addAction("UVFITS or recipe…", QKeySequence::Open, this, [=, this] {
+    files->addAction("File or recipe…", QKeySequence::Open, this, [=, this] {
         open_chosen(QFileDialog::getOpenFileName(
-            this, "Open", folder_, "UVFITS and recipes (*.uvfits *.uvf *.fits *.toml table.dat);;All files (*)"));
+            this, "Open", folder_,
+            "Data and recipes (*.uvfits *.uvf *.fits *.npy *.mat *.tif *.img *.toml);;All files (*)"));
     });
     files->addAction("Measurement Set…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [=, this] {
         open_chosen(QFileDialog::getExistingDirectory(this, "Open a Measurement Set", folder_));
@@ -82,12 +118,17 @@ void MainWindow::add_file_actions(QToolBar& bar) {
     addActions(files->actions());
 
     QMenu* list = add_menu(bar, "Presets");
+    std::map<std::string, QMenu*> by_engine;
     for (const Preset& preset : presets()) {
-        list->addAction(QString::fromStdString(preset.recipe.title), this,
+        QMenu*& menu = by_engine[preset.recipe.engine];
+        if (menu == nullptr) {
+            menu = list->addMenu(QString::fromStdString(find_engine(preset.recipe.engine).description.title));
+        }
+        menu->addAction(QString::fromStdString(preset.recipe.title), this,
                         [this, &preset] { open(QString::fromStdString(preset.input)); });
     }
     export_ = bar.addAction("Export", Qt::CTRL | Qt::Key_E, this, &MainWindow::choose_export);
-    export_->setToolTip("Save the layer shown as FITS, NPY or PNG (Ctrl+E)");
+    export_->setToolTip("Save the layer shown, or the table (Ctrl+E)");
     export_->setEnabled(false);
 }
 
@@ -104,15 +145,17 @@ void MainWindow::add_run_actions(QToolBar& bar) {
     bar.widgetForAction(run)->setObjectName("run");
     cancel_->setShortcut(Qt::Key_Escape);
     addAction(cancel_);
+    connect(cancel_, &QAction::triggered, this, &MainWindow::cancel);
+    connect(live_, &QCheckBox::toggled, this, &MainWindow::follow_form);
+    connect(&poll_, &QTimer::timeout, this, &MainWindow::poll);
 }
 
-void MainWindow::connect_parts() {
+void MainWindow::connect_engine_parts() {
     connect(&workspace_->form(), &ParameterForm::edited, this, &MainWindow::follow_form);
-    connect(live_, &QCheckBox::toggled, this, &MainWindow::follow_form);
     connect(&workspace_->form(), &ParameterForm::rejected, this, &MainWindow::show_failure);
     connect(&workspace_->panel(), &ImagePanel::layer_needed, this, [this] {
-        controller_.complete(is_busy() || !shown_ ? workspace_->form().recipe() : shown_->recipe,
-                             workspace_->panel().wanted_layer());
+        controller_->complete(is_busy() || !shown_ ? workspace_->form().recipe() : shown_->recipe,
+                              workspace_->panel().wanted_layer());
     });
     connect(&workspace_->banner(), &Banner::back_wanted, this, [this] {
         if (shown_) {
@@ -124,25 +167,25 @@ void MainWindow::connect_parts() {
     connect(&workspace_->view(), &ImageView::display_path_changed, this, show_display_path);
     show_display_path();
 
-    connect(&controller_, &RunController::started, this, [this] {
+    connect(controller_.get(), &RunController::started, this, [this] {
         if (!is_busy()) {
             poll_.start(50);
         }
     });
-    connect(&controller_, &RunController::delivered, this, &MainWindow::show_run);
-    connect(&controller_, &RunController::failed, this, &MainWindow::show_failure);
-    connect(&poll_, &QTimer::timeout, this, &MainWindow::poll);
-    connect(cancel_, &QAction::triggered, this, [this] {
-        controller_.cancel();
-        if (is_busy() && (!shown_ || shown_->recipe != workspace_->form().recipe())) {
-            show_failure("Cancelled");
-        }
-    });
+    connect(controller_.get(), &RunController::delivered, this, &MainWindow::show_run);
+    connect(controller_.get(), &RunController::failed, this, &MainWindow::show_failure);
+}
+
+void MainWindow::cancel() {
+    controller_->cancel();
+    if (is_busy() && (!shown_ || shown_->recipe != workspace_->form().recipe())) {
+        show_failure("Cancelled");
+    }
 }
 
 void MainWindow::open(const QString& input) {
     try {
-        adopt(open_recipe(input.toStdString(), engine_.description.name));
+        adopt(open_recipe(input.toStdString(), engine_->description.name));
         if (const QFileInfo file(input); file.exists()) {
             folder_ = file.absolutePath();
         }
@@ -152,9 +195,12 @@ void MainWindow::open(const QString& input) {
 }
 
 void MainWindow::adopt(const Recipe& recipe) {
+    if (recipe.engine != engine_->description.name) {
+        use_engine(find_engine(recipe.engine));
+    }
     workspace_->form().set_recipe(recipe);
     workspace_->show_input(recipe);
-    controller_.cancel();
+    controller_->cancel();
     run();
 }
 
@@ -171,7 +217,7 @@ void MainWindow::follow_form() {
 
 void MainWindow::run() {
     failure_.clear();
-    controller_.run(workspace_->form().recipe(), workspace_->panel().wanted_layer());
+    controller_->run(workspace_->form().recipe(), workspace_->panel().wanted_layer());
 }
 
 void MainWindow::show_run(const Run& run) {
@@ -197,11 +243,11 @@ void MainWindow::show_failure(const QString& why) {
 }
 
 void MainWindow::poll() {
-    const auto progress = controller_.progress();
+    const auto progress = controller_->progress();
     status_->show_progress(progress.get());
     if (!progress) {
-        QCoreApplication::sendPostedEvents(&controller_); // the job's last word may still be in the queue
-        if (!controller_.progress()) {
+        QCoreApplication::sendPostedEvents(controller_.get()); // the job's last word may still be in the queue
+        if (!controller_->progress()) {
             poll_.stop();
             workspace_->show_unchecked();
             workspace_->panel().show_tab_of_layer_shown();
@@ -210,9 +256,15 @@ void MainWindow::poll() {
 }
 
 void MainWindow::choose_export() {
-    QFileDialog dialog(this, "Export", folder_, "FITS image (*.fits);;NumPy array (*.npy);;PNG figure (*.png)");
+    QStringList filters;
+    for (const std::string& extension : engine_->description.outputs) {
+        filters.push_back(
+            QString("%1 (*%2)")
+                .arg(QString::fromStdString(extension).mid(1).toUpper(), QString::fromStdString(extension)));
+    }
+    QFileDialog dialog(this, "Export", folder_, filters.join(";;"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("fits");
+    dialog.setDefaultSuffix(QString::fromStdString(engine_->description.outputs.front()));
     dialog.selectFile(QString::fromStdString(workspace_->view().figure().layer.name));
     connect(&dialog, &QFileDialog::filterSelected, &dialog,
             [&](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); });
@@ -229,23 +281,24 @@ void MainWindow::export_to(const QString& path) {
     if (const Layer& checked = shown_->result.layer(look.layer.name); checked.raster == look.layer.raster) {
         look.layer = checked;
     }
-    const auto inputs = Settings(engine_.description.parameters, shown_->recipe).files();
-    exporting_ = std::async(
-        std::launch::async, [this, path, inputs, kept = std::move(look), before = std::move(exporting_)]() mutable {
-            const Figure figure = std::move(kept); // the future outlives the job, and must not hold the pixels
-            if (const std::future<void> earlier = std::move(before); earlier.valid()) {
-                earlier.wait();
-            }
-            try {
-                require_safe_output(path.toStdString(), inputs);
-                write_layer(path.toStdString(), figure.layer, &figure);
-                QMetaObject::invokeMethod(this, [this, path] { status_->showMessage("Wrote " + path, 5000); });
-            } catch (const std::exception& error) {
-                QMetaObject::invokeMethod(this, [this, why = QString::fromStdString(explain(error))] {
-                    workspace_->banner().show_error(why, false);
-                });
-            }
-        });
+    const auto inputs = Settings(engine_->description.parameters, shown_->recipe).files();
+    exporting_ = std::async(std::launch::async, [this, path, inputs, engine = engine_, tables = shown_->result.tables,
+                                                 kept = std::move(look), before = std::move(exporting_)]() mutable {
+        const Figure figure = std::move(kept); // the future outlives the job, and must not hold the pixels
+        if (const std::future<void> earlier = std::move(before); earlier.valid()) {
+            earlier.wait();
+        }
+        try {
+            require_known_format(path.toStdString(), engine->description);
+            require_safe_output(path.toStdString(), inputs);
+            write_output(path.toStdString(), {.tables = tables}, figure.layer, &figure);
+            QMetaObject::invokeMethod(this, [this, path] { status_->showMessage("Wrote " + path, 5000); });
+        } catch (const std::exception& error) {
+            QMetaObject::invokeMethod(this, [this, why = QString::fromStdString(explain(error))] {
+                workspace_->banner().show_error(why, false);
+            });
+        }
+    });
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -8,6 +8,7 @@
 #include <future>
 
 class QCheckBox;
+class QTabBar;
 class QToolBar;
 
 namespace phasor {
@@ -15,7 +16,7 @@ namespace phasor {
 class StatusBar;
 class Workspace;
 
-/// Joins a workspace to its engine, and opens and exports files.
+/// Joins a workspace to the chosen engine, and opens and exports files.
 class MainWindow final : public QMainWindow {
     Q_OBJECT
 
@@ -38,7 +39,10 @@ protected:
 private:
     void add_file_actions(QToolBar& bar);
     void add_run_actions(QToolBar& bar);
-    void connect_parts();
+    void add_engine_tabs(QToolBar& bar);
+    void use_engine(const EngineEntry& engine);
+    void connect_engine_parts();
+    void cancel();
     void choose_export();
 
     void adopt(const Recipe& recipe);
@@ -48,9 +52,12 @@ private:
     void show_failure(const QString& why);
     void poll();
 
-    const EngineEntry& engine_;
-    RunController controller_;
-    Workspace* workspace_;
+    Painting painting_;
+    const EngineEntry* engine_ = nullptr;
+    std::unique_ptr<RunController> controller_;
+    Workspace* workspace_ = nullptr;
+    std::map<std::string, Recipe> left_recipes_; ///< what each engine had when the user left it
+    QTabBar* engine_tabs_;
     QAction* cancel_;
     StatusBar* status_;
     QAction* export_ = nullptr;

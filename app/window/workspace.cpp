@@ -8,6 +8,7 @@
 #include "widgets/metric_table.hpp"
 #include "widgets/parameter_form.hpp"
 #include "widgets/result_plots.hpp"
+#include "widgets/table_view.hpp"
 #include "widgets/theme.hpp"
 
 #include <QBoxLayout>
@@ -17,7 +18,7 @@
 namespace phasor {
 namespace {
 
-constexpr auto checking = "error …";
+constexpr auto checking = "…";
 
 struct Pane {
     QWidget* widget;
@@ -68,16 +69,19 @@ QLabel* wrapping(QLabel* label) {
 Workspace::Workspace(const EngineDescription& engine, Painting painting)
     : form_(new ParameterForm(engine.parameters)), view_(new ImageView(gpu::make_texture_bridge(), painting)),
       banner_(new Banner), scatter_(new ScatterPlot), stages_(new StagePlot), metrics_(new MetricTable),
-      input_title_(wrapping(plain_label({}, "title"))), input_summary_(wrapping(plain_label({}, "quiet"))),
-      time_(plain_label({}, "figure")), error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))) {
+      table_(new TableView), input_title_(wrapping(plain_label({}, "title"))),
+      input_summary_(wrapping(plain_label({}, "quiet"))), time_(plain_label({}, "figure")),
+      error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))) {
     auto* histogram = new HistogramPlot;
     auto* cuts = new CutPlot;
     panel_ = new ImagePanel(view_, histogram, cuts);
 
+    table_->hide();
     const int line = fontMetrics().height();
     QWidget* picture = stacked({panel_, stacked({banner_}, nullptr, {10, 0, 10, 0}), make_headline()}, panel_);
     QWidget* below = arrange(new QSplitter(Qt::Horizontal), {{histogram, 25 * line, 1}, {stages_, 20 * line, 1}});
-    QWidget* middle = arrange(new QSplitter(Qt::Vertical), {{picture, 40 * line, 1}, {below, 10 * line, 0}});
+    QWidget* middle =
+        arrange(new QSplitter(Qt::Vertical), {{picture, 40 * line, 1}, {table_, 13 * line, 0}, {below, 10 * line, 0}});
     QWidget* right = arrange(new QSplitter(Qt::Vertical),
                              {{cuts, 14 * line, 1}, {scatter_, 18 * line, 1}, {scrolling(metrics_), 20 * line, 1}});
     arrange(this, {{make_input_pane(), 22 * line, 0}, {middle, 40 * line, 1}, {right, 20 * line, 0}});
@@ -88,12 +92,12 @@ QWidget* Workspace::make_input_pane() {
     return stacked({stacked({input_title_, input_summary_}, nullptr, {10, 10, 10, 0}), form}, form);
 }
 
-/// The time, with the error beside it.
+/// The time, with the measured quality beside it.
 QWidget* Workspace::make_headline() {
     time_->setObjectName("time");
     error_->setObjectName("error");
     time_->setToolTip("From samples in the back end's memory to the finished image");
-    error_->setToolTip("The relative L2 difference from the direct sum, measured at sampled pixels");
+    error_->setToolTip("Measured on this image; the measurements on the right say more");
     auto* headline = new QWidget;
     auto* row = new QHBoxLayout(headline);
     row->setContentsMargins(12, 0, 10, 4);
@@ -121,13 +125,18 @@ void Workspace::show_run(const Run& run, bool is_new_input) {
     time_->setText(QString::fromStdString(format_milliseconds(result.milliseconds.compute)));
     plan_->setText(QString::fromStdString(result.plan_summary));
     error_->setText(checking);
-    if (const auto error = result.metric("error")) {
-        error_->setText("error " + QString::fromStdString(format_quantity(*error, Dimension::none, 2)));
+    if (!result.headline.empty()) {
+        error_->setText(QString::fromStdString(result.headline));
     } else if (run.checked) {
         show_unchecked();
     }
     stages_->show_stages(result.milliseconds.stages);
     metrics_->show_result(result);
+    scatter_->setVisible(!result.scatters.empty());
+    for (const Table& table : result.tables) {
+        table_->show_table(table);
+        table_->show();
+    }
     for (const auto& scatter : result.scatters) {
         scatter_->show_points(scatter);
     }
@@ -140,7 +149,7 @@ void Workspace::show_run(const Run& run, bool is_new_input) {
 
 void Workspace::show_unchecked() {
     if (error_->text() == checking) {
-        error_->setText("not checked");
+        error_->setText("not measured");
     }
 }
 

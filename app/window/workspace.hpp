@@ -16,6 +16,7 @@ class MetricTable;
 class ParameterForm;
 class ScatterPlot;
 class StagePlot;
+class TableView;
 
 /// One engine's panes: the form on the left, the image in the middle, plots and figures around it.
 class Workspace final : public QSplitter {
@@ -43,6 +44,7 @@ private:
     ScatterPlot* scatter_;
     StagePlot* stages_;
     MetricTable* metrics_;
+    TableView* table_;
     QLabel* input_title_;
     QLabel* input_summary_;
     QLabel* time_;

@@ -131,11 +131,13 @@ void Cpu::fft(Complex<Real>* arrays, Shape shape, int count) {
     });
     const int strips = divide_up(shape.columns, ColumnStrip<Real>::width);
     parallel_ranges(static_cast<std::size_t>(strips) * count, 1, [&](std::size_t first, std::size_t last) {
-        ColumnStrip<Real> strip(shape);
+        ColumnStrip<Real> strip(shape.rows);
+        const LineFft<Real> along_columns(shape.rows);
         for (std::size_t task = first; task < last; ++task) {
             Complex<Real>* corner = arrays + task / strips * shape.size() + task % strips * strip.width;
-            strip.transform(corner);
-            strip.store(corner);
+            strip.load(corner, shape);
+            strip.transform(along_columns);
+            strip.store(corner, shape);
         }
     });
 }

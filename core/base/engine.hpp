@@ -33,7 +33,8 @@ struct EngineDescription {
     std::string command;
     std::string summary;
     std::vector<Parameter> parameters;
-    std::vector<std::string> layers; ///< the main one first
+    std::vector<std::string> layers;  ///< the main one first
+    std::vector<std::string> outputs; ///< the extensions that its results can be written as
 };
 
 } // namespace phasor

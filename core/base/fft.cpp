@@ -3,6 +3,7 @@
 #include <fftw3.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <map>
 #include <mutex>
@@ -12,14 +13,14 @@ namespace {
 
 std::mutex planner_mutex; // FFTW's planner is not reentrant
 
-void* make_plan(int length, Complex<float>* line) {
+void* make_plan(int length, int sign, Complex<float>* line) {
     auto* data = reinterpret_cast<fftwf_complex*>(line);
-    return fftwf_plan_dft_1d(length, data, data, FFTW_FORWARD, FFTW_ESTIMATE);
+    return fftwf_plan_dft_1d(length, data, data, sign, FFTW_ESTIMATE);
 }
 
-void* make_plan(int length, Complex<double>* line) {
+void* make_plan(int length, int sign, Complex<double>* line) {
     auto* data = reinterpret_cast<fftw_complex*>(line);
-    return fftw_plan_dft_1d(length, data, data, FFTW_FORWARD, FFTW_ESTIMATE);
+    return fftw_plan_dft_1d(length, data, data, sign, FFTW_ESTIMATE);
 }
 
 void execute(void* plan, Complex<float>* line) {
@@ -48,12 +49,12 @@ int fast_fft_length(double minimum) {
 }
 
 template <class Real>
-LineFft<Real>::LineFft(int length) {
-    static std::map<int, void*> plans;
+LineFft<Real>::LineFft(int length, FftDirection direction) {
+    static std::map<std::pair<int, FftDirection>, void*> plans;
     const std::scoped_lock lock(planner_mutex);
-    void*& plan = plans[length];
+    void*& plan = plans[{length, direction}];
     if (plan == nullptr) {
-        plan = make_plan(length, Buffer<Complex<Real>, Cpu>(length).data());
+        plan = make_plan(length, static_cast<int>(direction), Buffer<Complex<Real>, Cpu>(length).data());
     }
     plan_ = plan;
 }
@@ -64,35 +65,56 @@ void LineFft<Real>::operator()(Complex<Real>* line) const {
 }
 
 template <class Real>
-ColumnStrip<Real>::ColumnStrip(Shape array)
+ColumnStrip<Real>::ColumnStrip(int length)
     // The gap keeps lines of a power-of-two length from sharing cache sets.
-    : array_(array), layout_{width, array.rows + 8}, fft_(array.rows), lines_(layout_.size()) {}
+    : layout_{width, divide_up(length, fft_granule) * fft_granule + 8}, lines_(layout_.size()) {}
 
 template <class Real>
-void ColumnStrip<Real>::transform(const Complex<Real>* corner, std::span<const std::uint8_t> occupied) {
-    for (int first = 0; first < array_.rows; first += fft_granule) {
-        const bool read = occupied.empty() || occupied[first / fft_granule] != 0;
-        for (int row = first + fft_granule; read && row < lesser(first + 2 * fft_granule, array_.rows); ++row) {
-            __builtin_prefetch(corner + array_.index(row, 0));
-            __builtin_prefetch(corner + array_.index(row, width - 1));
+void ColumnStrip<Real>::load(const Complex<Real>* corner, Shape array, int columns,
+                             std::span<const std::uint8_t> occupied) {
+    for (int first = 0; first + fft_granule < layout_.columns; first += fft_granule) {
+        const bool read = first < array.rows && (occupied.empty() || occupied[first / fft_granule] != 0);
+        for (int row = first + fft_granule; read && row < lesser(first + 2 * fft_granule, array.rows); ++row) {
+            __builtin_prefetch(corner + array.index(row, 0));
+            __builtin_prefetch(corner + array.index(row, columns - 1));
         }
-        for (int column = 0; column < width; ++column) {
-            Complex<Real>* line = lines_.data() + layout_.index(column, first);
-            for (int row = 0; row < fft_granule; ++row) {
-                line[row] = read ? corner[array_.index(first + row, column)] : Complex<Real>{};
+        const int rows = read ? lesser(fft_granule, array.rows - first) : 0;
+        // Through a block, because rows of a power-of-two length would push one another out of the cache.
+        std::array<std::array<Complex<Real>, width>, fft_granule> block;
+        for (int row = 0; row < fft_granule; ++row) {
+            if (row < rows && columns == width) {
+                std::memcpy(block[row].data(), corner + array.index(first + row, 0), sizeof(block[row]));
+            } else {
+                block[row] = {};
+                std::copy_n(corner + (row < rows ? array.index(first + row, 0) : 0), row < rows ? columns : 0,
+                            block[row].begin());
             }
         }
-    }
-    for (int column = 0; column < width; ++column) {
-        fft_(lines_.data() + layout_.index(column, 0));
+        for (int index = 0; index < columns; ++index) {
+            Complex<Real>* line = column(index) + first;
+            for (int row = 0; row < fft_granule; ++row) {
+                line[row] = block[row][index];
+            }
+        }
     }
 }
 
 template <class Real>
-void ColumnStrip<Real>::store(Complex<Real>* corner) const {
-    for (int row = 0; row < array_.rows; ++row) {
-        for (int index = 0; index < width; ++index) {
-            corner[array_.index(row, index)] = column(index)[row];
+void ColumnStrip<Real>::transform(const LineFft<Real>& fft) {
+    for (int index = 0; index < width; ++index) {
+        fft(column(index));
+    }
+}
+
+template <class Real>
+void ColumnStrip<Real>::store(Complex<Real>* corner, Shape array, int columns) const {
+    constexpr int look_ahead = 8;
+    for (int row = 0; row < array.rows; ++row) {
+        const Complex<Real>* later = corner + array.index(lesser(row + look_ahead, array.rows - 1), 0);
+        __builtin_prefetch(later, 1);
+        __builtin_prefetch(later + columns - 1, 1);
+        for (int index = 0; index < columns; ++index) {
+            corner[array.index(row, index)] = lines_.data()[layout_.index(index, row)];
         }
     }
 }

@@ -41,7 +41,7 @@ double parse_allowed_number(const Parameter& parameter, std::string_view text) {
 Value Parameter::parse(std::string_view text) const {
     text = trimmed(text);
     std::string word = lower_case(text);
-    if ((may_be_automatic() && word == automatic) || std::ranges::count(choices, word) > 0) {
+    if ((word == initial && (word == automatic || word == unset)) || std::ranges::count(choices, word) > 0) {
         return word;
     }
     if (is_number()) {
@@ -85,6 +85,20 @@ std::string Parameter::conditions() const {
 
 bool Parameter::names_file(std::string_view text) const {
     return kind == Kind::choice_or_file && std::ranges::count(choices, lower_case(trimmed(text))) == 0;
+}
+
+std::vector<Parameter> in_groups(std::vector<ParameterGroup> groups) {
+    std::vector<Parameter> all;
+    for (ParameterGroup& group : groups) {
+        for (Parameter& parameter : group.parameters) {
+            parameter.group = group.name;
+            if (group.condition) {
+                parameter.applies_when.push_back(*group.condition);
+            }
+            all.push_back(std::move(parameter));
+        }
+    }
+    return all;
 }
 
 } // namespace phasor

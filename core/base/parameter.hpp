@@ -3,6 +3,7 @@
 #include "core/base/units.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -12,6 +13,8 @@ namespace phasor {
 
 /// The value that leaves a parameter to the engine.
 inline constexpr std::string_view automatic = "auto";
+/// The default of a number that has none.
+inline constexpr std::string_view unset = "unset";
 
 /// A number in SI, or a word: a choice, a name, a path or `automatic`.
 using Value = std::variant<double, std::string>;
@@ -65,5 +68,13 @@ struct Parameter {
     /// Whether `text` stands for a file rather than for one of the choices.
     [[nodiscard]] bool names_file(std::string_view text) const;
 };
+
+struct ParameterGroup {
+    std::string_view name;
+    std::vector<Parameter> parameters;
+    std::optional<Condition> condition; ///< for all of them
+};
+
+std::vector<Parameter> in_groups(std::vector<ParameterGroup> groups);
 
 } // namespace phasor

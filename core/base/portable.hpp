@@ -40,6 +40,7 @@ struct alignas(2 * sizeof(Real)) Complex {
         re = re + a.re * b.re - a.im * b.im;
         im = im + a.re * b.im + a.im * b.re;
     }
+    [[nodiscard]] PHASOR_PORTABLE Real norm() const { return re * re + im * im; }
     [[nodiscard]] PHASOR_PORTABLE bool is_zero() const { return re == 0 && im == 0; }
 };
 
@@ -71,7 +72,7 @@ PHASOR_PORTABLE constexpr int wrapped(int index, int period) {
 
 /// 1 - x/(n (n+1)) (1 - x/((n+2) (n+3)) (...)): the cosine's series for n = 1, and sinc's for n = 2.
 template <int first, int last, class Real>
-PHASOR_PORTABLE inline Real alternating_series(Real square) {
+PHASOR_PORTABLE constexpr Real alternating_series(Real square) {
     if constexpr (first > last) {
         return 1;
     } else {

@@ -26,7 +26,7 @@ struct Statistics {
     double minimum = std::numeric_limits<double>::infinity();
     double maximum = -std::numeric_limits<double>::infinity();
     Pixel peak;
-    double sum_of_squares = 0;
+    double sum_of_squares = 0; ///< of the power, for complex pixels
     std::uint64_t count = 0;
 
     [[nodiscard]] double rms() const { return std::sqrt(sum_of_squares / static_cast<double>(count)); }
@@ -42,9 +42,13 @@ struct Statistics {
     }
 };
 
-using HostPixels = std::variant<std::vector<float>, std::vector<double>>;
+using HostPixels = std::variant<std::vector<float>, std::vector<double>, std::vector<Complex<float>>>;
+
+/// What a complex pixel of zero reads as.
+inline constexpr float silence_db = -300;
 
 /// An unchanging image that stays in the memory where it was computed. Any thread may read it.
+/// Complex pixels read as their power in decibels, except from `crop` and `to_host`.
 class Raster {
 public:
     virtual ~Raster() = default;
@@ -56,6 +60,7 @@ public:
     [[nodiscard]] virtual std::vector<double> values_at(std::span<const Pixel> pixels) const = 0;
     /// Up to `most` pixels from all over the image, sorted and without NaN: enough for a histogram.
     [[nodiscard]] virtual std::vector<float> sorted_sample(int most) const = 0;
+    [[nodiscard]] virtual HostPixels crop(const Region& region) const = 0;
     [[nodiscard]] virtual HostPixels to_host() const = 0;
 };
 

@@ -27,6 +27,19 @@ void Layer::fill(std::shared_ptr<const Raster> pixels) {
     raster = std::move(pixels);
 }
 
+Metric bytes_metric(std::string name, std::string label, std::size_t bytes) {
+    const auto value = static_cast<double>(bytes);
+    return {std::move(name), std::move(label), value, format_quantity(value, Dimension::bytes, 3)};
+}
+
+std::string format_cell(const Value& value) {
+    const auto* number = std::get_if<double>(&value);
+    if (number == nullptr) {
+        return std::get<std::string>(value);
+    }
+    return std::isnan(*number) ? "" : fmt::format("{:.2f}", *number);
+}
+
 std::vector<StageTime> Timings::around_compute() const {
     std::vector<StageTime> times{{"Time to load", load},
                                  {"Time to upload", upload},

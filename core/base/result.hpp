@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/frame.hpp"
 #include "core/base/raster.hpp"
 #include "core/base/settings.hpp"
-#include "core/base/sky_frame.hpp"
 #include "core/base/stage_timer.hpp"
 
 #include <memory>
@@ -21,7 +21,7 @@ struct Layer {
     std::string name;
     std::string title;
     std::string unit;
-    SkyFrame frame;
+    Frame frame;
     std::vector<Region> outlines;
     std::vector<HeaderEntry> header;
 
@@ -49,6 +49,18 @@ struct Metric {
     std::string text; ///< the value with its unit, for people
 };
 
+Metric bytes_metric(std::string name, std::string label, std::size_t bytes);
+
+struct Table {
+    std::string name;
+    std::string caption;
+    std::vector<std::string> columns;     ///< a dot in a name nests it in reports
+    std::vector<std::vector<Value>> rows; ///< NaN where a number is missing
+};
+
+/// For people.
+std::string format_cell(const Value& value);
+
 struct Timings {
     double load = 0; ///< reading or simulating the input; zero when it was kept from the run before
     double upload = 0;
@@ -67,11 +79,14 @@ struct Result {
     std::string input_summary;
     std::string image_summary;
     std::string plan_summary;
+    std::string headline;      ///< the figure of quality that stands beside the time, once it is measured
     Values parameters;         ///< as used, with `automatic` resolved
     std::vector<Layer> layers; ///< the main one first
     std::vector<std::shared_ptr<const Scatter>> scatters;
     std::vector<Metric> metrics;
     std::vector<std::string> notes; ///< what the user should know, such as data left out
+    std::vector<Table> tables;
+    bool missed_a_limit = false; ///< one that the user set
     Timings milliseconds;
 
     /// Both throw UsageError for an unknown name.

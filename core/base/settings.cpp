@@ -51,6 +51,10 @@ std::optional<int> Settings::optional_integer(std::string_view name) const {
     return optional_number(name) ? std::optional(integer(name)) : std::nullopt;
 }
 
+std::optional<std::string> Settings::optional_text(std::string_view name) const {
+    return text(name) == automatic ? std::nullopt : std::optional(text(name));
+}
+
 const std::string& Settings::text(std::string_view name) const {
     return std::get<std::string>(value(name));
 }

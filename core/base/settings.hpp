@@ -23,9 +23,10 @@ public:
     [[nodiscard]] const Value& value(std::string_view name) const;
     [[nodiscard]] double number(std::string_view name) const;
     [[nodiscard]] int integer(std::string_view name) const;
-    /// Empty where the value is `automatic`.
+    /// Empty where the value is `automatic` or `unset`.
     [[nodiscard]] std::optional<double> optional_number(std::string_view name) const;
     [[nodiscard]] std::optional<int> optional_integer(std::string_view name) const;
+    [[nodiscard]] std::optional<std::string> optional_text(std::string_view name) const;
     [[nodiscard]] const std::string& text(std::string_view name) const;
 
     /// For an enumeration whose members stand in the order of the parameter's choices.

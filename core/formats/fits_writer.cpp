@@ -44,7 +44,7 @@ void write_fits(const std::filesystem::path& path, const Layer& layer) {
     HostPixels pixels = layer.raster->to_host();
     const bool single = std::holds_alternative<std::vector<float>>(pixels);
     const Shape shape = layer.raster->shape();
-    std::vector<HeaderEntry> entries = coordinate_entries(layer.frame);
+    std::vector<HeaderEntry> entries = coordinate_entries(std::get<SkyFrame>(layer.frame));
     entries.insert(entries.end(), {{"BUNIT", layer.unit, ""}, {"ORIGIN", "Phasor " PHASOR_VERSION, ""}});
     entries.insert(entries.end(), layer.header.begin(), layer.header.end());
 

@@ -16,7 +16,8 @@ void write_npy(const std::filesystem::path& path, const Layer& layer) {
     std::visit(
         [&](const auto& values) {
             const std::string dictionary =
-                fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}, {}), }}", sizeof(values[0]),
+                fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}, {}), }}",
+                            std::is_floating_point_v<std::decay_t<decltype(values[0])>> ? 'f' : 'c', sizeof(values[0]),
                             shape.rows, shape.columns);
             write_file(path, {preamble,
                               fmt::format("{:117}\n", dictionary),

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace phasor {
 namespace {
 
@@ -12,6 +14,11 @@ using Json = nlohmann::ordered_json;
 /// Counts are written without a decimal point.
 Json number(double value) {
     return value == std::rint(value) && std::abs(value) < 0x1p53 ? Json(static_cast<std::int64_t>(value)) : Json(value);
+}
+
+Json to_json(const Value& value) {
+    const auto* text = std::get_if<std::string>(&value);
+    return text != nullptr ? Json(*text) : number(std::get<double>(value));
 }
 
 } // namespace
@@ -35,14 +42,25 @@ void write_report(const std::filesystem::path& path, const Recipe& recipe, const
                 {"metrics", Json::object()},
                 {"notes", result.notes}};
     for (const auto& [name, value] : result.parameters) {
-        const auto* text = std::get_if<std::string>(&value);
-        report["parameters"][name] = text != nullptr ? Json(*text) : number(std::get<double>(value));
+        report["parameters"][name] = to_json(value);
     }
     for (const StageTime& stage : times.stages) {
         report["milliseconds"]["stages"][stage.name] = stage.milliseconds;
     }
     for (const Metric& metric : result.metrics) {
         report["metrics"][metric.name] = number(metric.value);
+    }
+    for (const Table& table : result.tables) {
+        Json& rows = report["metrics"][table.name] = Json::array();
+        for (const std::vector<Value>& values : table.rows) {
+            Json& row = rows.emplace_back();
+            for (std::size_t column = 0; column < values.size(); ++column) {
+                std::string key = "/" + table.columns[column];
+                std::ranges::replace(key, '.', '/');
+                row[Json::json_pointer(key)] = to_json(values[column]);
+            }
+        }
+        report["conventions"][table.name] = table.caption;
     }
     write_file(path, {report.dump(2, ' ', false, Json::error_handler_t::replace), "\n"});
 }

@@ -63,7 +63,8 @@ void add_columns(const StackJob<Real>& job, const std::vector<Occupancy>& occupa
     const int right = left + region.shape.columns;
     const int leftmost = -divide_up(-left, width) * width;
     parallel_ranges(divide_up(right - leftmost, width), 1, [&](std::size_t first_strip, std::size_t last_strip) {
-        ColumnStrip<Real> strip(grid);
+        ColumnStrip<Real> strip(grid.rows);
+        const LineFft<Real> fft(grid.rows);
         const Shape layout{width, region.shape.rows};
         std::vector<Real> sums(layout.size());
         for (std::size_t index = first_strip; index < last_strip; ++index) {
@@ -77,7 +78,8 @@ void add_columns(const StackJob<Real>& job, const std::vector<Occupancy>& occupa
                 if (std::ranges::count(occupied, 1) == 0) {
                     continue;
                 }
-                strip.transform(job.planes.plane(plane) + wrapped(start, grid.columns), occupied);
+                strip.load(job.planes.plane(plane) + wrapped(start, grid.columns), grid, width, occupied);
+                strip.transform(fft);
                 for (int i = first; i < last; ++i) {
                     add_screened(job.facet, job.plane_w[plane], start + i, strip.column(i), grid.rows,
                                  &sums[layout.index(i, 0)]);

@@ -1,5 +1,6 @@
 #include "core/radio/engine.hpp"
 
+#include "core/formats/input_identity.hpp"
 #include "core/radio/image_defaults.hpp"
 #include "core/radio/input.hpp"
 #include "core/radio/measurements.hpp"
@@ -107,7 +108,7 @@ private:
 
     /// Loads and uploads only what changed. After a failure, what was loaded before is still there.
     void prepare(const Settings& settings, Timings& milliseconds, Progress& progress) {
-        if (InputIdentity identity(settings); !loaded_ || loaded_->identity != identity) {
+        if (InputIdentity identity(settings, input_groups); !loaded_ || loaded_->identity != identity) {
             const Stopwatch watch;
             Input input = load_input(settings, progress);
             auto uv = std::make_shared<const Scatter>(uv_coverage(input.visibilities));

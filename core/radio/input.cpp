@@ -3,17 +3,12 @@
 #include "core/formats/simulation_files.hpp"
 #include "core/formats/visibility_file.hpp"
 #include "core/radio/image_defaults.hpp"
-#include "core/radio/parameters.hpp"
 #include "core/radio/simulator.hpp"
 
 #include <algorithm>
 
 namespace phasor::radio {
 namespace {
-
-std::optional<std::string> unless_automatic(const std::string& text) {
-    return text == automatic ? std::nullopt : std::optional(text);
-}
 
 bool is_one_of(const std::string& name, const std::vector<std::string>& names) {
     return std::ranges::count(names, name) > 0;
@@ -66,23 +61,9 @@ Input load_input(const Settings& settings, Progress& progress) {
         return simulate(settings, progress);
     }
     Visibilities visibilities = read_visibilities(
-        settings.input(), {unless_automatic(settings.text("field")), unless_automatic(settings.text("column"))},
-        progress);
+        settings.input(), {settings.optional_text("field"), settings.optional_text("column")}, progress);
     Values resolved{{"field", visibilities.info.field}, {"column", visibilities.info.column}};
     return {std::move(visibilities), std::move(resolved)};
-}
-
-InputIdentity::InputIdentity(const Settings& settings) : input(settings.input()) {
-    for (const std::string_view group : input_groups) {
-        parameters.push_back(settings.values(group));
-    }
-    std::error_code unreadable; // the reader will say why
-    for (const std::filesystem::path& path : settings.files()) {
-        auto& newest = modified.emplace_back(std::filesystem::last_write_time(path, unreadable));
-        for (const auto& entry : std::filesystem::directory_iterator(path, unreadable)) {
-            newest = std::max(newest, entry.last_write_time(unreadable));
-        }
-    }
 }
 
 } // namespace phasor::radio

@@ -244,25 +244,6 @@ Parameters sky_parameters() {
     };
 }
 
-Parameters all_parameters() {
-    Parameters all;
-    const auto add = [&](std::string_view group, Parameters parameters, const std::optional<Condition>& condition) {
-        for (Parameter& parameter : parameters) {
-            parameter.group = group;
-            if (condition) {
-                parameter.applies_when.push_back(*condition);
-            }
-            all.push_back(std::move(parameter));
-        }
-    };
-    add("Image", image_parameters(), {});
-    add("Method", method_parameters(), {});
-    add(input_groups[0], data_parameters(), when_read_from_file());
-    add(input_groups[1], observation_parameters(), when_simulated());
-    add(input_groups[2], sky_parameters(), when_simulated());
-    return all;
-}
-
 } // namespace
 
 const EngineDescription& description() {
@@ -271,8 +252,13 @@ const EngineDescription& description() {
         .title = "Radio",
         .command = "image",
         .summary = "Make a dirty image from visibilities: UVFITS, a Measurement Set or a simulation",
-        .parameters = all_parameters(),
-        .layers = {"dirty", "psf"}};
+        .parameters = in_groups({{"Image", image_parameters()},
+                                 {"Method", method_parameters()},
+                                 {input_groups[0], data_parameters(), when_read_from_file()},
+                                 {input_groups[1], observation_parameters(), when_simulated()},
+                                 {input_groups[2], sky_parameters(), when_simulated()}}),
+        .layers = {"dirty", "psf"},
+        .outputs = {".fits", ".npy", ".png"}};
     return radio;
 }
 

@@ -5,11 +5,6 @@
 namespace phasor::radio {
 namespace {
 
-Metric bytes_metric(std::string name, std::string label, std::size_t bytes) {
-    const auto value = static_cast<double>(bytes);
-    return {std::move(name), std::move(label), value, format_quantity(value, Dimension::bytes, 3)};
-}
-
 Metric count_metric(std::string name, std::string label, std::uint64_t count) {
     return {std::move(name), std::move(label), static_cast<double>(count), format_count(count)};
 }
@@ -29,10 +24,11 @@ std::string summarise(const Visibilities& visibilities) {
 std::vector<Layer> empty_layers(const Visibilities& visibilities, const Plan& plan, const Coverage& coverage) {
     const ObservationInfo& info = visibilities.info;
     const Pixel centre = plan.image.reference;
-    Layer dirty{.name = "dirty",
-                .title = "Dirty image",
-                .unit = "Jy/beam",
-                .frame = {info.phase_centre, {1.0 * centre.column, 1.0 * centre.row}, plan.image.step_m, info.system}};
+    Layer dirty{
+        .name = "dirty",
+        .title = "Dirty image",
+        .unit = "Jy/beam",
+        .frame = SkyFrame{info.phase_centre, {1.0 * centre.column, 1.0 * centre.row}, plan.image.step_m, info.system}};
     if (plan.facets.size() > 1 && !plan.resampler) { // on a working lattice, they are not rectangles of the image
         for (const Facet& facet : plan.facets) {
             dirty.outlines.push_back(facet.region);
@@ -76,6 +72,7 @@ std::vector<Metric> run_metrics(const Layer& dirty, const Coverage& coverage, co
 }
 
 void add_error(Result& result, double error, int pixels) {
+    result.headline = "error " + format_quantity(error, Dimension::none, 2);
     result.metrics.insert(
         result.metrics.begin(),
         {"error", "Error", error, fmt::format("{} at {} pixels", format_quantity(error, Dimension::none, 2), pixels)});

@@ -7,8 +7,8 @@
 
 namespace phasor::gpu {
 
-template <class Real>
-void write_excerpt(cudaSurfaceObject_t surface, const DeviceRaster<Real, Cuda>& raster, const Excerpt& excerpt) {
+template <class T>
+void write_excerpt(cudaSurfaceObject_t surface, const DeviceRaster<T, Cuda>& raster, const Excerpt& excerpt) {
     Cuda::for_each(excerpt.shape, [=, pixels = raster.data(), shape = raster.shape()] __device__(int row, int column) {
         surf2Dwrite(largest_in_cell(pixels, shape, excerpt, row, column), surface, column * sizeof(float), row);
     });
@@ -46,7 +46,8 @@ private:
 class InteropBridge final : public TextureBridge {
 public:
     bool fill(unsigned texture, const Raster& raster, const Excerpt& excerpt) override {
-        return fill_from<float>(texture, raster, excerpt) || fill_from<double>(texture, raster, excerpt);
+        return fill_from<float>(texture, raster, excerpt) || fill_from<double>(texture, raster, excerpt) ||
+               fill_from<Complex<float>>(texture, raster, excerpt);
     }
 
     void release() override {
@@ -57,9 +58,9 @@ public:
     }
 
 private:
-    template <class Real>
+    template <class T>
     bool fill_from(unsigned texture, const Raster& raster, const Excerpt& excerpt) {
-        const auto* resident = dynamic_cast<const DeviceRaster<Real, Cuda>*>(&raster);
+        const auto* resident = dynamic_cast<const DeviceRaster<T, Cuda>*>(&raster);
         if (resident == nullptr || refused_) {
             return false;
         }

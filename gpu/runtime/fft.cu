@@ -1,5 +1,6 @@
 #include "core/base/error.hpp"
 #include "gpu/runtime/cuda.cuh"
+#include "gpu/runtime/fft.cuh"
 
 #include <cufft.h>
 
@@ -16,9 +17,10 @@ void check_fft(cufftResult status) {
 }
 
 struct FftSize {
-    Shape shape;
+    Shape shape; ///< of one transform, which has one dimension if this has one row
     int count;
     cufftType type;
+    int stride = 1; ///< between elements; with more than 1, the transforms lie side by side
 
     bool operator==(const FftSize&) const = default;
 };
@@ -29,10 +31,13 @@ public:
     explicit FftPlan(const FftSize& size) : size_(size) {
         check_fft(cufftCreate(&handle_));
         long long lengths[] = {size.shape.rows, size.shape.columns};
+        const int rank = size.shape.rows > 1 ? 2 : 1;
+        long long* used = lengths + 2 - rank;
+        const long long distance = size.stride > 1 ? 1 : size.shape.size();
         try {
             check_fft(cufftSetAutoAllocation(handle_, 0));
-            check_fft(cufftMakePlanMany64(handle_, 2, lengths, nullptr, 1, 0, nullptr, 1, 0, size.type, size.count,
-                                          &scratch_bytes_));
+            check_fft(cufftMakePlanMany64(handle_, rank, used, used, size.stride, distance, used, size.stride, distance,
+                                          size.type, size.count, &scratch_bytes_));
             check_fft(cufftSetStream(handle_, cudaStreamPerThread));
         } catch (const Error&) {
             cufftDestroy(handle_);
@@ -44,15 +49,16 @@ public:
 
     const FftSize& size() const { return size_; }
 
-    void run(void* arrays) const {
+    void run(const void* from, void* to, FftDirection direction) const {
         Buffer<std::byte, Cuda> scratch(scratch_bytes_);
         check_fft(cufftSetWorkArea(handle_, scratch.data()));
+        void* input = const_cast<void*>(from); // complex transforms leave their input alone
         if (size_.type == CUFFT_C2C) {
-            auto* data = static_cast<cufftComplex*>(arrays);
-            check_fft(cufftExecC2C(handle_, data, data, CUFFT_FORWARD));
+            check_fft(cufftExecC2C(handle_, static_cast<cufftComplex*>(input), static_cast<cufftComplex*>(to),
+                                   static_cast<int>(direction)));
         } else {
-            auto* data = static_cast<cufftDoubleComplex*>(arrays);
-            check_fft(cufftExecZ2Z(handle_, data, data, CUFFT_FORWARD));
+            check_fft(cufftExecZ2Z(handle_, static_cast<cufftDoubleComplex*>(input),
+                                   static_cast<cufftDoubleComplex*>(to), static_cast<int>(direction)));
         }
     }
 
@@ -84,9 +90,28 @@ void Cuda::fft(Complex<Real>* arrays, Shape shape, int count) {
     constexpr std::size_t most_batched_cells = 1 << 23;
     while (count > 0) {
         const int batch = count >= 8 && 8 * shape.size() <= most_batched_cells ? 8 : 1;
-        cached_plan({shape, batch, std::is_same_v<Real, float> ? CUFFT_C2C : CUFFT_Z2Z}).run(arrays);
+        cached_plan({shape, batch, std::is_same_v<Real, float> ? CUFFT_C2C : CUFFT_Z2Z})
+            .run(arrays, arrays, FftDirection::forward);
         arrays += batch * shape.size();
         count -= batch;
+    }
+}
+
+void transform_rows(Complex<float>* array, Shape shape, FftDirection direction) {
+    // In batches, because long transforms take as much scratch memory as their data.
+    const int batch = divide_up(1 << 25, shape.columns);
+    for (int first = 0; first < shape.rows; first += batch) {
+        Complex<float>* rows = array + shape.index(first, 0);
+        cached_plan({{1, shape.columns}, lesser(batch, shape.rows - first), CUFFT_C2C}).run(rows, rows, direction);
+    }
+}
+
+void transform_columns(const Complex<float>* from, Complex<float>* to, Shape shape, int columns,
+                       FftDirection direction) {
+    const int batch = divide_up(1 << 25, shape.rows * 64) * 64;
+    for (int first = 0; first < columns; first += batch) {
+        cached_plan({{1, shape.rows}, lesser(batch, columns - first), CUFFT_C2C, shape.columns})
+            .run(from + first, to + first, direction);
     }
 }
 

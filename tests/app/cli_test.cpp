@@ -70,17 +70,28 @@ TEST_F(CommandLine, WritesImagesAndAReport) {
 TEST_F(CommandLine, EverySmallPresetRunsCleanly) {
     for (const Preset& preset : presets()) {
         if (!preset.recipe.title.starts_with("Large")) {
-            EXPECT_EQ(image(preset.input), 0) << output_;
+            EXPECT_EQ(shell("phasor-cli run " + preset.input), 0) << output_;
             EXPECT_THAT(output_, testing::Not(HasSubstr("Note"))) << preset.input;
         }
     }
+}
+
+TEST_F(CommandLine, AMissedLimitExitsWithThreeAndStillReports) {
+    ASSERT_EQ(shell("phasor-cli focus preset:scansar --out slc.npy"), 0) << output_;
+    EXPECT_EQ(shell("phasor-cli targets slc.npy --pslr-limit -20 --out t.csv --report t.json"), 3) << output_;
+    const auto targets = nlohmann::json::parse(contents_of(folder_ / "t.json"))["metrics"]["targets"];
+    ASSERT_EQ(targets.size(), 9);
+    EXPECT_NEAR(targets[0]["range"]["pslr_db"], -13.26, 0.3);
+    EXPECT_EQ(targets[8]["verdict"], "fail");
+    EXPECT_THAT(contents_of(folder_ / "t.csv"), testing::StartsWith("row,column,power_db,range.pslr_db"));
+    EXPECT_EQ(image("preset:scansar"), 2);
 }
 
 TEST_F(CommandLine, WrongUsageExitsWithTwo) {
     for (const auto& [arguments, words] : {std::pair{"preset:demo --size 7", "8 to 32768"},
                                            {"preset:demo --colour red", "--colour"},
                                            {"preset:nope", "preset:demo"},
-                                           {"preset:demo --out a.jpg", ".fits, .npy or .png"},
+                                           {"preset:demo --out a.jpg", ".fits, .npy, .png"},
                                            {"preset:demo --out beam=a.fits", "dirty, psf"},
                                            {"preset:demo --out a.npy --out psf=a.npy", "two outputs"}}) {
         EXPECT_EQ(image(arguments), 2) << arguments;

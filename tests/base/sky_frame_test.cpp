@@ -34,7 +34,7 @@ TEST(SkyFrame, WritesSexagesimalWithCarries) {
 TEST(Graticule, CrossesZeroHoursAndCirclesThePole) {
     const auto labels = [](SkyPosition centre) {
         std::vector<std::string> found;
-        for (const GridLine& line : graticule({centre, {50, 50}, 0.1 * degree, ""}, {0, 0}, {100, 100}, 6)) {
+        for (const GridLine& line : graticule(SkyFrame{centre, {50, 50}, 0.1 * degree, ""}, {0, 0}, {100, 100}, 6)) {
             found.push_back(line.label);
         }
         return found;

@@ -141,7 +141,8 @@ TEST_P(RadioEngine, DefaultsKeepEverySampleAndResolveTheBeam) {
     for (const char* layout : {"mwa", "meerkat", "vla"}) {
         const Result result =
             image("simulation", {{"layout", layout}, {"times", "2"}, {"channels", "2"}, {"weighting", "uniform"}});
-        const double pixels_per_beam = result.metric("beam_minor").value_or(0) / result.layers.front().frame.cell;
+        const double pixels_per_beam =
+            result.metric("beam_minor").value_or(0) / pixel_width(result.layers.front().frame);
         EXPECT_FALSE(result.metric("samples_too_long")) << layout;
         EXPECT_THAT(pixels_per_beam, testing::AllOf(testing::Gt(2), testing::Lt(10))) << layout;
         EXPECT_LT(result.metric("error").value_or(1), 1e-4) << layout;

@@ -47,8 +47,8 @@ TEST_P(RealData, MwaMatchesItsReferenceFromBothFormats) {
         EXPECT_EQ(result.metric("samples"), 49255);
         EXPECT_NEAR(dirty.statistics.maximum, 16.577484, 2e-3);
         EXPECT_EQ(dirty.statistics.peak, (Pixel{.row = 240, .column = 220}));
-        EXPECT_NEAR(dirty.frame.centre.right_ascension / degree, 124.999995, 1e-6);
-        EXPECT_EQ(dirty.frame.system, "FK5");
+        EXPECT_NEAR(std::get<SkyFrame>(dirty.frame).centre.right_ascension / degree, 124.999995, 1e-6);
+        EXPECT_EQ(std::get<SkyFrame>(dirty.frame).system, "FK5");
     }
 }
 

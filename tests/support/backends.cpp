@@ -3,8 +3,21 @@
 #include "app/recipes.hpp"
 #include "gpu/radio/imager.hpp"
 #include "gpu/runtime/device.hpp"
+#include "gpu/sar/focuser.hpp"
 
 namespace phasor::test {
+namespace {
+
+Settings settings_for(const std::string& engine, const std::string& input,
+                      const std::map<std::string, std::string>& parameters) {
+    Recipe recipe = open_recipe(input, engine);
+    for (const auto& [name, text] : parameters) {
+        recipe.parameters[name] = text;
+    }
+    return {find_engine(engine).description.parameters, recipe};
+}
+
+} // namespace
 
 void BackendTest::SetUp() {
     if (GetParam() == "cuda" && gpu::why_unavailable()) {
@@ -16,23 +29,30 @@ std::unique_ptr<radio::Imager> BackendTest::make_imager() {
     return GetParam() == "cuda" ? gpu::make_imager() : radio::make_cpu_imager();
 }
 
-Result BackendTest::image(const std::string& input, const std::map<std::string, std::string>& parameters) {
+std::unique_ptr<sar::Focuser> BackendTest::make_focuser() {
+    return GetParam() == "cuda" ? gpu::make_focuser() : sar::make_cpu_focuser();
+}
+
+Result BackendTest::run(const std::string& engine, const std::string& input,
+                        const std::map<std::string, std::string>& parameters) {
     auto on_backend = parameters;
     on_backend["backend"] = GetParam();
-    const auto engine = find_engine("radio").make();
+    const auto running = find_engine(engine).make();
     Progress progress;
-    Result result = engine->run(radio_settings(input, on_backend), progress);
-    engine->fill_layer(result, "psf", progress);
-    engine->check(result, progress);
+    Result result = running->run(settings_for(engine, input, on_backend), progress);
+    for (const std::string& layer : find_engine(engine).description.layers) {
+        running->fill_layer(result, layer, progress);
+    }
+    running->check(result, progress);
     return result;
 }
 
+Result BackendTest::image(const std::string& input, const std::map<std::string, std::string>& parameters) {
+    return run("radio", input, parameters);
+}
+
 Settings radio_settings(const std::string& input, const std::map<std::string, std::string>& parameters) {
-    Recipe recipe = open_recipe(input, "radio");
-    for (const auto& [name, text] : parameters) {
-        recipe.parameters[name] = text;
-    }
-    return {find_engine("radio").description.parameters, recipe};
+    return settings_for("radio", input, parameters);
 }
 
 } // namespace phasor::test

@@ -2,6 +2,7 @@
 
 #include "app/engines.hpp"
 #include "core/radio/imager.hpp"
+#include "core/sar/focuser.hpp"
 
 #include <gtest/gtest.h>
 
@@ -13,7 +14,11 @@ protected:
     void SetUp() override;
 
     [[nodiscard]] static std::unique_ptr<radio::Imager> make_imager();
-    /// Runs and checks a radio recipe on this back end.
+    [[nodiscard]] static std::unique_ptr<sar::Focuser> make_focuser();
+    /// Runs and checks a recipe on this back end, with all its layers.
+    [[nodiscard]] static Result run(const std::string& engine, const std::string& input,
+                                    const std::map<std::string, std::string>& parameters);
+    /// The same for the radio engine.
     [[nodiscard]] static Result image(const std::string& input, const std::map<std::string, std::string>& parameters);
 };
 

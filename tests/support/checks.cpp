@@ -3,8 +3,11 @@
 namespace phasor::test {
 
 std::vector<double> pixels_of(const Raster& raster) {
-    return std::visit([](const auto& values) { return std::vector<double>(values.begin(), values.end()); },
-                      raster.to_host());
+    const HostPixels pixels = raster.to_host();
+    if (const auto* single = std::get_if<std::vector<float>>(&pixels)) {
+        return {single->begin(), single->end()};
+    }
+    return std::get<std::vector<double>>(pixels);
 }
 
 double relative_error(const std::vector<double>& found, const std::vector<double>& exact) {

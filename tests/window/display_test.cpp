@@ -152,11 +152,11 @@ TEST(ImageView, ZoomsAboutThePointerPansAndFitsAgain) {
     EXPECT_NEAR(figure.to_image(point + QPoint(50, 20)).y, under_pointer.y, 1e-9);
 
     // A finer image of the same sky keeps the view where it was.
-    const SkyPosition before = figure.layer.frame.to_sky(figure.centre).value_or(SkyPosition{});
+    const SkyPosition before = std::get<SkyFrame>(figure.layer.frame).to_sky(figure.centre).value_or(SkyPosition{});
     driver.type("cell", "100arcsec");
     driver.settle();
-    EXPECT_NEAR(figure.layer.frame.to_sky(figure.centre).value_or(SkyPosition{}).declination, before.declination,
-                1e-12);
+    EXPECT_NEAR(std::get<SkyFrame>(figure.layer.frame).to_sky(figure.centre).value_or(SkyPosition{}).declination,
+                before.declination, 1e-12);
 
     view.setFocus();
     QTest::keyClick(&driver.window, Qt::Key_F);

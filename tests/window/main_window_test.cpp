@@ -14,6 +14,7 @@
 #include <QPushButton>
 #include <QSlider>
 #include <QTabBar>
+#include <QTableWidget>
 #include <QTest>
 
 namespace phasor::test {
@@ -158,9 +159,33 @@ TEST_F(Window, ExportsTheLayerShownWithItsBeam) {
     EXPECT_GT(QImage(QString::fromStdString(folder_ / "shown.png")).width(), 1024);
 }
 
+TEST_F(Window, TheSarTabMeasuresTargetsLiveAndTheRadioTabKeepsItsSettings) {
+    driver_.type("facets", "4");
+    auto& tabs = driver_.part<QTabBar>("engines");
+    QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
+    driver_.settle();
+    const auto& table = driver_.part<QTableWidget>();
+    ASSERT_EQ(table.rowCount(), 9);
+    EXPECT_NEAR(table.item(0, 3)->text().toDouble(), -13.26, 0.2);
+    driver_.choose("window", "taylor");
+    driver_.type("side-lobes", "-25");
+    driver_.settle();
+    EXPECT_NEAR(table.item(0, 3)->text().toDouble(), -25, 1);
+
+    driver_.open(QString::fromStdString(folder_.write("echoes.npy", "")));
+    EXPECT_THAT(driver_.banner(), HasSubstr("missing: carrier"));
+    QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(0).center());
+    driver_.settle();
+    EXPECT_EQ(in_use("facets"), Value(4.0));
+}
+
 TEST(Sliders, EveryPositionIsAValueThatItsParameterAllows) {
-    for (const Parameter& parameter : engines().front().description.parameters) {
-        for (const double anchor : {parameter.allowed.low, parameter.allowed.high}) {
+    std::vector<Parameter> parameters;
+    for (const EngineEntry& engine : engines()) {
+        parameters.insert(parameters.end(), engine.description.parameters.begin(), engine.description.parameters.end());
+    }
+    for (const Parameter& parameter : parameters) {
+        for (const double anchor : {1.0, parameter.allowed.low, parameter.allowed.high}) {
             const SliderScale scale(parameter, anchor);
             for (int position = 0; parameter.is_number() && position <= scale.steps(); ++position) {
                 EXPECT_EQ(failure_of([&] { std::ignore = parameter.parse(scale.text(position)); }), "");

@@ -1,4 +1,4 @@
-// The radio workloads of docs/performance.md, and some that nothing was tuned to. The time is the median warm compute.
+// The workloads of docs/performance.md, and some that nothing was tuned to. The time is the median warm compute.
 
 #include "app/engines.hpp"
 #include "app/recipes.hpp"
@@ -30,7 +30,12 @@ std::vector<Workload> workloads() {
             {"mwa-4-hours", "mwa", "mwa_phase1", {{"sources", "8"}, {"duration", "4h"}}},
             {"vla-track", "vla", "", {{"sky", "field"}, {"times", "1000"}, {"channels", "32"}, {"size", "4099"}}},
             {"demo", "demo", "", {}},
-            {"all-sky", "all-sky", "", {}}};
+            {"all-sky", "all-sky", "", {}},
+            {"stripmap-unpadded", "stripmap-large", "", {{"doppler-centroid", "0"}, {"padding", "none"}}},
+            {"stripmap", "stripmap-large", "", {{"doppler-centroid", "0"}}},
+            {"sliding", "sliding-large", "", {{"doppler-centroid", "0"}}},
+            {"scansar", "scansar-large", "", {{"doppler-centroid", "0"}}},
+            {"tops", "tops-large", "", {{"doppler-centroid", "0"}}}};
 }
 
 void run_workload(benchmark::State& state, const Workload& workload, const std::string& backend) {
@@ -39,7 +44,9 @@ void run_workload(benchmark::State& state, const Workload& workload, const std::
         recipe.parameters[name] = value;
     }
     recipe.parameters["backend"] = backend;
-    recipe.parameters["check-pixels"] = backend == "cuda" ? "1024" : "128";
+    if (recipe.engine == "radio") {
+        recipe.parameters["check-pixels"] = backend == "cuda" ? "1024" : "128";
+    }
     const std::filesystem::path layout = real_data("radio/layouts/" + workload.real_layout + ".enu.txt");
     const bool is_real = std::filesystem::exists(layout);
     if (is_real) {
@@ -55,12 +62,19 @@ void run_workload(benchmark::State& state, const Workload& workload, const std::
         state.SetIterationTime(result.milliseconds.compute / 1000);
     }
     engine->check(result, progress);
-    state.counters["error"] = result.metric("error").value_or(NAN);
+    for (const char* name : {"error", "range_pslr_db", "azimuth_pslr_db", "padded_bytes"}) {
+        if (const auto value = result.metric(name)) {
+            state.counters[name] = *value;
+        }
+    }
     state.counters["peak_MiB"] = result.metric("peak_bytes").value_or(NAN) / 0x1p20;
     state.counters["load_ms"] = result.milliseconds.load;
     state.counters["upload_ms"] = result.milliseconds.upload;
     state.counters["first_ms"] = result.milliseconds.first_compute.value_or(NAN);
-    state.SetLabel((is_real ? "real layout; " : "generated layout; ") + result.plan_summary);
+    state.SetLabel((is_real                    ? "real layout; "
+                    : recipe.engine == "radio" ? "generated layout; "
+                                               : "") +
+                   result.plan_summary);
 }
 
 } // namespace

@@ -7,8 +7,8 @@ class QPalette;
 
 namespace phasor {
 
-/// The frame, with right ascension along its bottom and declination up its left side, and the grid if it is shown.
-void paint_sky_axes(QPainter& painter, const Figure& figure, const QPalette& palette);
+/// The frame, with one coordinate along its bottom and the other up its left side, and the grid if it is shown.
+void paint_axes(QPainter& painter, const Figure& figure, const QPalette& palette);
 
 /// Centred on a point, reading upward.
 void draw_upright_text(QPainter& painter, QPointF centre, const QString& text);

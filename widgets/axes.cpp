@@ -1,4 +1,4 @@
-#include "widgets/sky_axes.hpp"
+#include "widgets/axes.hpp"
 
 #include "core/base/graticule.hpp"
 
@@ -30,6 +30,18 @@ std::optional<QPointF> crossing(const std::vector<QPolygonF>& pieces, const QLin
         }
     }
     return std::nullopt;
+}
+
+std::pair<QString, QString> axis_titles(const Frame& frame) {
+    if (const auto* plain = std::get_if<PlainFrame>(&frame)) {
+        const auto title = [](const PlainAxis& axis) {
+            return QString::fromStdString(axis.name + " (" + axis.unit + ")");
+        };
+        return {title(plain->x), title(plain->y)};
+    }
+    const QString system =
+        QString::fromStdString(std::get<SkyFrame>(frame).system).replace("FK5", "J2000").replace("FK4", "B1950");
+    return {system.isEmpty() ? "Right ascension" : "Right ascension (" + system + ")", "Declination"};
 }
 
 /// Draws labels, leaving out any that would touch an earlier one.
@@ -103,21 +115,24 @@ void draw_upright_text(QPainter& painter, QPointF centre, const QString& text) {
     painter.restore();
 }
 
-void paint_sky_axes(QPainter& painter, const Figure& figure, const QPalette& palette) {
+void paint_axes(QPainter& painter, const Figure& figure, const QPalette& palette) {
     const QRectF frame = figure.frame();
     const double line_height = painter.fontMetrics().height();
-    const SkyFrame& sky = figure.layer.frame;
     const ImagePoint low = figure.to_image(frame.bottomLeft());
     const ImagePoint high = figure.to_image(frame.topRight());
     // At the horizon the edges carry no ticks, and around a pole ticks say little: only a grid tells the position.
-    const auto pole = sky.to_image({0, std::copysign(pi / 2, sky.centre.declination)});
-    const bool needs_grid = !sky.to_sky(low) || (pole && frame.contains(figure.to_page(*pole)));
+    bool needs_grid = false;
+    if (const auto* sky = std::get_if<SkyFrame>(&figure.layer.frame)) {
+        const auto pole = sky->to_image({0, std::copysign(pi / 2, sky->centre.declination)});
+        needs_grid = !sky->to_sky(low) || (pole && frame.contains(figure.to_page(*pole)));
+    }
     const int count = clamped(static_cast<int>(std::max(frame.width(), frame.height()) / (5 * line_height)), 3, 9);
 
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     Labeller labels(painter, frame);
-    for (const GridLine& line : graticule(sky, low, high, count)) {
+    for (const GridLine& line :
+         std::visit([&](const auto& axes) { return graticule(axes, low, high, count); }, figure.layer.frame)) {
         const std::vector<QPolygonF> pieces = on_page(figure, line);
         if (figure.shows_grid || needs_grid) {
             painter.setClipRect(frame);
@@ -129,27 +144,24 @@ void paint_sky_axes(QPainter& painter, const Figure& figure, const QPalette& pal
         }
         const QString text = QString::fromStdString(line.label);
         const auto tick =
-            crossing(pieces, {frame.bottomLeft(), line.is_right_ascension ? frame.bottomRight() : frame.topLeft()});
+            crossing(pieces, {frame.bottomLeft(), line.is_upright ? frame.bottomRight() : frame.topLeft()});
         painter.setPen(tick ? palette.placeholderText().color() : QColor(Qt::white));
-        if (tick && line.is_right_ascension) {
+        if (tick && line.is_upright) {
             labels.below(*tick, text);
         } else if (tick) {
             labels.beside(*tick, text);
         } else if (needs_grid) {
-            labels.along(pieces, !line.is_right_ascension, text);
+            labels.along(pieces, !line.is_upright, text);
         }
     }
     painter.setPen(palette.mid().color());
     painter.drawRect(frame.adjusted(-0.5, -0.5, 0.5, 0.5));
 
-    const QString system = sky.system == "FK5"   ? "J2000"
-                           : sky.system == "FK4" ? "B1950"
-                                                 : QString::fromStdString(sky.system);
+    const auto [below, beside] = axis_titles(figure.layer.frame);
     painter.setPen(palette.text().color());
     painter.drawText(QRectF(frame.left(), frame.bottom() + 1.6 * line_height, frame.width(), line_height),
-                     Qt::AlignCenter | Qt::TextDontClip,
-                     system.isEmpty() ? "Right ascension" : "Right ascension (" + system + ")");
-    draw_upright_text(painter, {frame.left() - 2.1 * line_height, frame.center().y()}, "Declination");
+                     Qt::AlignCenter | Qt::TextDontClip, below);
+    draw_upright_text(painter, {frame.left() - 2.1 * line_height, frame.center().y()}, beside);
     painter.restore();
 }
 

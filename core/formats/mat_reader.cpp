@@ -1,0 +1,104 @@
+#include "core/formats/array_readers.hpp"
+
+#include <fmt/format.h>
+#include <matio.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace phasor {
+namespace {
+
+using MatFile = std::unique_ptr<mat_t, decltype(&Mat_Close)>;
+using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
+
+std::string choose_variable(mat_t* file, const std::optional<std::string>& wanted) {
+    std::vector<std::string> matrices;
+    std::vector<std::string> complex;
+    while (const Variable info{Mat_VarReadNextInfo(file), Mat_VarFree}) {
+        if (info->name != nullptr && info->rank == 2 && info->dims[0] > 1 && info->dims[1] > 1 &&
+            info->class_type >= MAT_C_DOUBLE) {
+            matrices.emplace_back(info->name);
+            if (info->isComplex != 0) {
+                complex.emplace_back(info->name);
+            }
+        }
+    }
+    if (matrices.empty()) {
+        throw Error("it holds no 2-D numeric array, or is truncated");
+    }
+    if (wanted && std::ranges::count(matrices, *wanted) == 0) {
+        throw Error(fmt::format("it has no matrix '{}'; it has {}", *wanted, fmt::join(matrices, ", ")));
+    }
+    if (complex.empty() || (wanted && std::ranges::count(complex, *wanted) == 0)) {
+        refuse_real_values();
+    }
+    if (!wanted && complex.size() > 1) {
+        throw Error(
+            fmt::format("it has several complex matrices; set variable to one of {}", fmt::join(complex, ", ")));
+    }
+    return wanted.value_or(complex.front());
+}
+
+/// MATLAB stores columns, with the real and imaginary parts apart.
+template <class Part>
+void copy_parts(const matvar_t& variable, HostArray& array) {
+    const auto& parts = *static_cast<const mat_complex_split_t*>(variable.data);
+    const auto* re = static_cast<const Part*>(parts.Re);
+    const auto* im = static_cast<const Part*>(parts.Im);
+    const Shape stored{array.shape.columns, array.shape.rows};
+    parallel_for(array.shape.rows, [&](std::size_t index) {
+        const auto row = static_cast<int>(index);
+        for (int column = 0; column < array.shape.columns; ++column) {
+            const std::size_t from = stored.index(column, row);
+            array.values.data()[array.shape.index(row, column)] = {static_cast<float>(re[from]),
+                                                                   static_cast<float>(im[from])};
+        }
+    });
+}
+
+/// matio reads past the end of an uncompressed version 5 file without a word, so its elements' sizes are added up here.
+bool is_whole_version_5(const std::filesystem::path& path) {
+    std::ifstream file(path, std::ios::binary);
+    const bool big_endian = file.seekg(126).get() == 'M';
+    std::uintmax_t end = 128;
+    for (std::uint32_t bytes = 0;
+         file.seekg(static_cast<std::streamoff>(end + 4)).read(reinterpret_cast<char*>(&bytes), 4);) {
+        end += 8 + static_cast<std::uintmax_t>(big_endian ? __builtin_bswap32(bytes) : bytes);
+    }
+    return end <= std::filesystem::file_size(path);
+}
+
+/// matio goes on after most faults, and tells of them only in its log.
+thread_local bool complained = false;
+
+} // namespace
+
+HostArray read_mat(const std::filesystem::path& path, const std::optional<std::string>& variable) {
+    Mat_LogInitFunc("phasor", [](int level, char*) { complained = complained || level <= MATIO_LOG_LEVEL_CRITICAL; });
+    const MatFile file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
+    if (!file) {
+        throw Error("this is not a MAT file, or is truncated");
+    }
+    if (Mat_GetVersion(file.get()) == MAT_FT_MAT5 && !is_whole_version_5(path)) {
+        throw Error("the file is truncated");
+    }
+    const std::string name = choose_variable(file.get(), variable);
+    complained = false;
+    const Variable matrix(Mat_VarRead(file.get(), name.c_str()), Mat_VarFree);
+    if (!matrix || matrix->data == nullptr || complained) {
+        throw Error(fmt::format("{} cannot be read; the file may be truncated", name));
+    }
+    HostArray array = make_array(static_cast<double>(matrix->dims[0]), static_cast<double>(matrix->dims[1]));
+    switch (matrix->data_type) {
+    case MAT_T_DOUBLE: copy_parts<double>(*matrix, array); break;
+    case MAT_T_SINGLE: copy_parts<float>(*matrix, array); break;
+    case MAT_T_INT8: copy_parts<std::int8_t>(*matrix, array); break;
+    case MAT_T_INT16: copy_parts<std::int16_t>(*matrix, array); break;
+    case MAT_T_INT32: copy_parts<std::int32_t>(*matrix, array); break;
+    default: throw Error(fmt::format("{} is neither floating point nor a signed integer of up to 32 bits", name));
+    }
+    return array;
+}
+
+} // namespace phasor

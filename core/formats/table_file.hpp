@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/base/result.hpp"
+
+namespace phasor {
+
+/// With a header line. A number that is missing leaves its field empty.
+void write_csv(const std::filesystem::path& path, const Table& table);
+
+} // namespace phasor

@@ -1,0 +1,112 @@
+#include "core/sar/centroid.hpp"
+
+#include "core/base/fft.hpp"
+
+#include <algorithm>
+#include <array>
+#include <complex>
+#include <numeric>
+
+namespace phasor::sar {
+namespace {
+
+constexpr int most_ambiguity = 12;
+
+/// `count` rows spread evenly over the first `rows`.
+int spread_row(std::size_t index, int count, int rows) {
+    return static_cast<int>((static_cast<double>(index) + 0.5) * rows / count);
+}
+
+double baseband_centroid(const Radar& radar, const Complex<float>* echoes) {
+    const auto [pulses, samples] = radar.echoes;
+    const int count = lesser(pulses - 1, 512);
+    std::vector<std::complex<double>> products(count);
+    parallel_for(count, [&](std::size_t index) {
+        const int pulse = spread_row(index, count, pulses - 1);
+        const Complex<float>* row = echoes + radar.echoes.index(pulse, 0);
+        Complex<double> sum{};
+        for (int sample = 0; sample < samples; ++sample) {
+            sum.add_product({row[samples + sample].re, row[samples + sample].im}, {row[sample].re, -row[sample].im});
+        }
+        const double time = (pulse + 0.5 - radar.middle_pulse()) / radar.prf;
+        sum = sum * unit_phasor<double>(-radar.steering_rate() * time / radar.prf);
+        products[index] = {sum.re, sum.im};
+    });
+    return std::arg(std::reduce(products.begin(), products.end())) / (2 * pi) * radar.prf;
+}
+
+/// The magnitude of one pulse after range compression.
+std::vector<float> range_profile(const Radar& radar, const Complex<float>* pulse,
+                                 const std::vector<Complex<float>>& filter) {
+    const auto length = static_cast<int>(filter.size());
+    Buffer<Complex<float>, Cpu> line(length);
+    std::fill(std::copy_n(pulse, radar.echoes.columns, line.data()), line.data() + length, Complex<float>{});
+    LineFft<float>(length, FftDirection::forward)(line.data());
+    std::transform(filter.begin(), filter.end(), line.data(), line.data(), std::multiplies());
+    LineFft<float>(length, FftDirection::inverse)(line.data());
+    std::vector<float> profile(radar.echoes.columns);
+    std::transform(line.data(), line.data() + profile.size(), profile.begin(),
+                   [](Complex<float> z) { return std::sqrt(z.norm()); });
+    return profile;
+}
+
+/// The mean product of `before` with `after`, moved by `shift` samples.
+double overlap(const std::vector<float>& before, const std::vector<float>& after, double shift) {
+    const auto size = static_cast<int>(before.size());
+    const auto at = [&](int lag) {
+        const int count = size - std::abs(lag);
+        const float* start = before.data() + (count > 0 ? greater(-lag, 0) : 0);
+        return count > 0 ? std::transform_reduce(start, start + count, after.data() + greater(lag, 0), 0.0) / count : 0;
+    };
+    const double whole = std::floor(shift);
+    return std::lerp(at(static_cast<int>(whole)), at(static_cast<int>(whole) + 1), shift - whole);
+}
+
+} // namespace
+
+double estimate_centroid(Radar radar, const Complex<float>* echoes) {
+    radar.centroid = 0;
+    const double baseband = baseband_centroid(radar, echoes);
+
+    std::vector<Complex<float>> filter(
+        fast_fft_length(radar.echoes.columns + radar.pulse_length * radar.sample_rate / 2));
+    for (std::size_t bin = 0; bin < filter.size(); ++bin) {
+        const double frequency =
+            std::remainder(static_cast<double>(bin) / static_cast<double>(filter.size()), 1) * radar.sample_rate;
+        filter[bin] = unit_phasor<float>(frequency * frequency / (2 * radar.chirp_rate)) *
+                      (1.0F / static_cast<float>(filter.size()));
+    }
+    // Far enough apart for a PRF to show as a shift, and near enough to see much the same ground.
+    const int gap = greater(static_cast<int>(lesser<double>(radar.echoes.rows, radar.dwell_time() * radar.prf) / 3), 1);
+    const int pairs = lesser(radar.echoes.rows - gap, 96);
+    constexpr int candidates = 2 * most_ambiguity + 3; // one more on each side, as neighbours
+    std::vector<std::array<double, candidates>> overlaps(pairs);
+    parallel_for(pairs, [&](std::size_t index) {
+        const int pulse = spread_row(index, pairs, radar.echoes.rows - gap);
+        const auto before = range_profile(radar, echoes + radar.echoes.index(pulse, 0), filter);
+        const auto after = range_profile(radar, echoes + radar.echoes.index(pulse + gap, 0), filter);
+        const double steering = radar.steering_rate() * (pulse + gap / 2.0 - radar.middle_pulse()) / radar.prf;
+        for (int candidate = 0; candidate < candidates; ++candidate) {
+            const double doppler = baseband + steering + (candidate - most_ambiguity - 1) * radar.prf;
+            overlaps[index][candidate] =
+                overlap(before, after, -radar.wavelength() * doppler / 2 * gap / radar.prf / radar.range_spacing());
+        }
+    });
+
+    // The right one stands above its neighbours; the scene's broad shape lifts them all alike.
+    int best = 0;
+    double best_score = 0;
+    for (int candidate = 1; candidate < candidates - 1; ++candidate) {
+        double score = 0;
+        for (const auto& pair : overlaps) {
+            score += 2 * pair[candidate] - pair[candidate - 1] - pair[candidate + 1];
+        }
+        if (score > best_score) {
+            best_score = score;
+            best = candidate - most_ambiguity - 1;
+        }
+    }
+    return baseband + best * radar.prf;
+}
+
+} // namespace phasor::sar

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/sar/radar.hpp"
+
+namespace phasor::sar {
+
+/// The Doppler centroid of some echoes, up to 12 PRFs from zero. The phase between pulses gives it within one PRF, and
+/// the way that features walk in range gives the rest. `radar.centroid` is not read.
+double estimate_centroid(Radar radar, const Complex<float>* echoes);
+
+} // namespace phasor::sar

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/base/progress.hpp"
+#include "core/base/raster.hpp"
+#include "core/base/stage_timer.hpp"
+#include "core/sar/plan.hpp"
+
+#include <memory>
+
+namespace phasor::sar {
+
+/// Sums over an image's power |z|^2.
+struct PowerSums {
+    double power = 0;
+    double squares = 0;
+    double times_logarithm = 0;
+
+    PHASOR_PORTABLE void merge(const PowerSums& other) {
+        power += other.power;
+        squares += other.squares;
+        times_logarithm += other.times_logarithm;
+    }
+};
+
+/// A back end, as the engine sees it.
+class Focuser {
+public:
+    virtual ~Focuser() = default;
+
+    [[nodiscard]] virtual std::string name() const = 0;
+    [[nodiscard]] virtual std::string description() const = 0;
+
+    /// Makes an array resident. It must outlive the focuser.
+    virtual void load(std::span<const Complex<float>> values, Shape shape) = 0;
+    /// A copy of the array as it was loaded.
+    virtual std::shared_ptr<const Raster> loaded() = 0;
+    virtual std::shared_ptr<const Raster> focus(const Plan& plan, StageTimer& timer, Progress& progress) = 0;
+    /// Of an image that this focuser made.
+    virtual PowerSums power_sums(const Raster& image) = 0;
+    /// The most memory in use during the last `focus`, with the echoes.
+    [[nodiscard]] virtual std::size_t peak_bytes() const = 0;
+};
+
+std::unique_ptr<Focuser> make_cpu_focuser();
+
+} // namespace phasor::sar

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/base/engine.hpp"
+
+namespace phasor::sar {
+
+/// `focus`: from raw echoes to an image and its targets.
+const EngineDescription& focus_description();
+/// `targets`: the targets of an image that is already focused.
+const EngineDescription& targets_description();
+
+} // namespace phasor::sar

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/base/raster.hpp"
+
+#include <optional>
+#include <string>
+
+namespace phasor::sar {
+
+/// Along one line of side lobes.
+struct LobeFigures {
+    double pslr_db;
+    double islr_db;
+    double width; ///< at half power, in pixels
+};
+
+struct TargetResponse {
+    double row = 0;
+    double column = 0;
+    double power_db = 0;
+    std::optional<LobeFigures> range;
+    std::optional<LobeFigures> azimuth;
+    std::string flaw; ///< why a figure is missing or unsure; empty if none is
+};
+
+struct TargetSearch {
+    int most;
+    int chip;
+    double azimuth_chirp = 0; ///< the plan's, if it is known; it would alias the far side lobes in a chip
+};
+
+/// How the figures are defined, to print beside them.
+std::string measuring_convention(int chip);
+
+/// Up to `most` peaks within 12 dB of the brightest and at least half a chip apart, measured; the brightest first.
+std::vector<TargetResponse> measure_targets(const Raster& complex_image, const TargetSearch& search);
+
+} // namespace phasor::sar

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/base/shape.hpp"
+#include "core/base/units.hpp"
+
+#include <cstdint>
+
+namespace phasor::sar {
+
+/// In the order of the `mode` parameter's choices.
+enum class Mode : std::uint8_t { stripmap, sliding, scansar, tops };
+
+/// A radar on a straight track, and the echoes that it recorded. All in SI.
+/// Time is zero at pulse `pulses / 2`.
+struct Radar {
+    Mode mode = Mode::stripmap;
+    Shape echoes; ///< pulses x range samples
+    double carrier = 0;
+    double sample_rate = 0;
+    double prf = 0;
+    double pulse_length = 0;
+    double chirp_rate = 0;
+    double near_range = 0; ///< c/2 times the first sample's delay from the middle of the pulse
+    double speed = 0;
+    double centroid = 0; ///< Doppler at the beam's centre, at time zero
+    double steering_factor = 1;
+    double beam_bandwidth = 0;
+
+    [[nodiscard]] double wavelength() const { return speed_of_light / carrier; }
+    [[nodiscard]] double bandwidth() const { return std::abs(chirp_rate) * pulse_length; }
+    [[nodiscard]] double range_spacing() const { return speed_of_light / (2 * sample_rate); }
+    [[nodiscard]] int middle_pulse() const { return echoes.rows / 2; }
+    [[nodiscard]] int middle_sample() const { return echoes.columns / 2; }
+
+    /// Of the angle from broadside at which this Doppler frequency is seen.
+    [[nodiscard]] double sine(double doppler) const { return wavelength() * doppler / (2 * speed); }
+    [[nodiscard]] double cosine(double doppler) const { return std::sqrt(1 - sine(doppler) * sine(doppler)); }
+
+    /// The closest range of what the middle sample shows at the beam's centre.
+    [[nodiscard]] double reference_range() const {
+        return (near_range + middle_sample() * range_spacing()) * cosine(centroid);
+    }
+    /// From the beam's centre passing a target at the reference range, to the radar passing it.
+    [[nodiscard]] double squint_time() const { return reference_range() * sine(centroid) / cosine(centroid) / speed; }
+    /// How fast a target's Doppler falls, at the reference range.
+    [[nodiscard]] double doppler_rate() const { return 2 * speed * speed / (wavelength() * reference_range()); }
+
+    [[nodiscard]] bool is_steered() const { return mode == Mode::sliding || mode == Mode::tops; }
+    /// How fast the beam's Doppler centre rises.
+    [[nodiscard]] double steering_rate() const { return is_steered() ? (steering_factor - 1) * doppler_rate() : 0; }
+    /// Seconds for which the beam lights a target, if the recording lasts.
+    [[nodiscard]] double dwell_time() const { return beam_bandwidth / (doppler_rate() + steering_rate()); }
+};
+
+} // namespace phasor::sar

@@ -1,0 +1,87 @@
+#include "core/sar/target_report.hpp"
+
+#include "core/sar/point_target.hpp"
+
+#include <fmt/format.h>
+
+namespace phasor::sar {
+namespace {
+
+using Axis = std::optional<LobeFigures> TargetResponse::*;
+
+void add_means(Result& result, const std::vector<TargetResponse>& targets, Axis axis, const std::string& name,
+               const PlainAxis& scale) {
+    LobeFigures sum{};
+    double count = 0;
+    for (const TargetResponse& target : targets) {
+        if (const auto& figures = target.*axis; figures && target.flaw.empty()) {
+            sum = {sum.pslr_db + figures->pslr_db, sum.islr_db + figures->islr_db, sum.width + figures->width};
+            ++count;
+        }
+    }
+    if (count > 0) {
+        const double resolution = sum.width / count * scale.step;
+        result.metrics.insert(result.metrics.end(), {{name + "_pslr_db", "Mean PSLR, " + name, sum.pslr_db / count,
+                                                      fmt::format("{:.2f} dB", sum.pslr_db / count)},
+                                                     {name + "_islr_db", "Mean ISLR, " + name, sum.islr_db / count,
+                                                      fmt::format("{:.2f} dB", sum.islr_db / count)},
+                                                     {name + "_resolution", "Resolution, " + name, resolution,
+                                                      fmt::format("{:.4g} {}", resolution, scale.unit)}});
+    }
+}
+
+bool meets_limits(const TargetResponse& target, const Settings& settings) {
+    const auto meets = [&](const std::optional<LobeFigures>& figures) {
+        return figures && figures->pslr_db <= settings.optional_number("pslr-limit").value_or(HUGE_VAL) &&
+               figures->islr_db <= settings.optional_number("islr-limit").value_or(HUGE_VAL);
+    };
+    return target.flaw.empty() && meets(target.range) && meets(target.azimuth);
+}
+
+} // namespace
+
+void add_scene_metrics(Result& result, const PowerSums& sums) {
+    if (sums.power > 0) {
+        const auto pixels = static_cast<double>(result.layers.front().raster->shape().size());
+        const double entropy = std::log(sums.power) - sums.times_logarithm / sums.power;
+        const double contrast = std::sqrt(greater(pixels * sums.squares / (sums.power * sums.power) - 1, 0.0));
+        result.metrics.insert(result.metrics.end(),
+                              {{"entropy", "Entropy", entropy, fmt::format("{:.3f}", entropy)},
+                               {"contrast", "Contrast", contrast, fmt::format("{:.4g}", contrast)}});
+    }
+}
+
+void add_targets(Result& result, const Settings& settings, double azimuth_chirp) {
+    const Layer& image = result.layers.front();
+    const int chip = settings.integer("chip");
+    const std::vector<TargetResponse> targets =
+        measure_targets(*image.raster, {settings.integer("targets"), chip, azimuth_chirp});
+    const bool has_limits = settings.optional_number("pslr-limit") || settings.optional_number("islr-limit");
+
+    Table table{.name = "targets",
+                .caption = measuring_convention(chip),
+                .columns = {"row", "column", "power_db", "range.pslr_db", "range.islr_db", "range.width_px",
+                            "azimuth.pslr_db", "azimuth.islr_db", "azimuth.width_px", "verdict", "flaw"}};
+    result.missed_a_limit = has_limits && targets.empty();
+    for (const TargetResponse& target : targets) {
+        std::vector<Value>& row =
+            table.rows.emplace_back(std::vector<Value>{target.row, target.column, target.power_db});
+        for (const auto& figures : {target.range, target.azimuth}) {
+            const LobeFigures shown = figures.value_or(LobeFigures{NAN, NAN, NAN});
+            row.insert(row.end(), {shown.pslr_db, shown.islr_db, shown.width});
+        }
+        const bool fails = has_limits && !meets_limits(target, settings);
+        row.insert(row.end(), {fails ? "fail" : has_limits ? "pass" : "", target.flaw});
+        result.missed_a_limit = result.missed_a_limit || fails;
+    }
+    result.tables = {std::move(table)};
+    const PlainFrame frame = std::get<PlainFrame>(image.frame);
+    add_means(result, targets, &TargetResponse::range, "range", frame.x);
+    add_means(result, targets, &TargetResponse::azimuth, "azimuth", frame.y);
+    if (const auto range = result.metric("range_pslr_db"), azimuth = result.metric("azimuth_pslr_db");
+        range && azimuth) {
+        result.headline = fmt::format("PSLR {:.1f} dB", greater(*range, *azimuth));
+    }
+}
+
+} // namespace phasor::sar

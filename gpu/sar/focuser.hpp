@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/sar/focuser.hpp"
+
+namespace phasor::gpu {
+
+std::unique_ptr<sar::Focuser> make_focuser();
+
+} // namespace phasor::gpu

@@ -1,0 +1,131 @@
+#include "app/outputs.hpp"
+#include "core/base/device_raster.hpp"
+#include "core/formats/array_file.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/files.hpp"
+
+#include <fmt/format.h>
+#include <matio.h>
+
+#include <algorithm>
+
+namespace phasor::test {
+namespace {
+
+/// Two rows of three: 1+2i, 3+4i, 5+6i, then 7+8i, 9+10i, 11-12i.
+const std::vector<float> by_row{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, -12};
+const std::vector<float> by_column{1, 2, 7, 8, 3, 4, 9, 10, 5, 6, 11, -12};
+
+template <class Part>
+std::string bytes_of(const std::vector<float>& numbers, bool big_endian = false) {
+    std::string bytes;
+    for (const float number : numbers) {
+        const auto part = static_cast<Part>(number);
+        std::string one(reinterpret_cast<const char*>(&part), sizeof part);
+        if (big_endian) {
+            std::ranges::reverse(one);
+        }
+        bytes += one;
+    }
+    return bytes;
+}
+
+std::string npy(const std::string& type, const std::string& shape, bool fortran, const std::string& data) {
+    const std::string header = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", type,
+                                           fortran ? "True" : "False", shape);
+    return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(header.size()) + '\0' + header + data;
+}
+
+class ArrayFiles : public testing::Test {
+protected:
+    static std::vector<float> read(const std::string& path, const ArraySelection& selection = {}) {
+        Progress progress;
+        const HostArray array = read_complex_array(path, selection, progress);
+        EXPECT_EQ(array.shape, (Shape{2, 3}));
+        const auto* parts = reinterpret_cast<const float*>(array.values.data());
+        return {parts, parts + 2 * array.shape.size()};
+    }
+
+    std::string mat(mat_ft version, const std::vector<std::string>& names) {
+        std::vector<double> re{1, 7, 3, 9, 5, 11};
+        std::vector<double> im{2, 8, 4, 10, 6, -12};
+        mat_complex_split_t parts{re.data(), im.data()};
+        std::array<std::size_t, 2> lengths{2, 3};
+        mat_t* file = Mat_CreateVer((folder_ / "a.mat").c_str(), nullptr, version);
+        for (const std::string& name : names) {
+            const bool real = name == "real";
+            matvar_t* variable = Mat_VarCreate(name.c_str(), MAT_C_DOUBLE, MAT_T_DOUBLE, 2, lengths.data(),
+                                               real ? static_cast<void*>(re.data()) : &parts, real ? 0 : MAT_F_COMPLEX);
+            Mat_VarWrite(file, variable, MAT_COMPRESSION_NONE);
+            Mat_VarFree(variable);
+        }
+        Mat_Close(file);
+        return folder_ / "a.mat";
+    }
+
+    ScratchFolder folder_;
+};
+
+TEST_F(ArrayFiles, NpyInEitherOrderAndEndianness) {
+    EXPECT_EQ(read(folder_.write("a.npy", npy("<c8", "2, 3", false, bytes_of<float>(by_row)))), by_row);
+    EXPECT_EQ(read(folder_.write("a.NPY", npy(">c16", "1, 2, 3", true, bytes_of<double>(by_column, true)))), by_row);
+    EXPECT_FAILS_SAYING(read(folder_.write("a.npy", npy("<f4", "2, 6", false, bytes_of<float>(by_row)))),
+                        "real-valued");
+    EXPECT_FAILS_SAYING(read(folder_.write("a.npy", npy("<c8", "2000000, 3000000", false, ""))), "truncated");
+    EXPECT_FAILS_SAYING(read(folder_.write("a.npy", npy("<c8", "6,", false, bytes_of<float>(by_row)))), "1 axes");
+}
+
+TEST_F(ArrayFiles, ValuesThatAreNotFiniteBecomeZero) {
+    std::vector<float> holed = by_row;
+    holed[2] = NAN;
+    EXPECT_THAT(read(folder_.write("a.npy", npy("<c8", "2, 3", false, bytes_of<float>(holed)))),
+                testing::ElementsAre(1, 2, 0, 0, 5, 6, 7, 8, 9, 10, 11, -12));
+}
+
+TEST_F(ArrayFiles, HeaderlessWithItsLayoutStated) {
+    const std::string path = folder_.write("a.dat", "head" + bytes_of<std::int16_t>(by_row, true));
+    EXPECT_EQ(read(path, {.raw_type = "complex-int16", .width = 3, .big_endian = true, .header_bytes = 4}), by_row);
+    EXPECT_FAILS_SAYING(read(path, {.raw_type = "complex-int16", .width = 4, .header_bytes = 4}),
+                        "does not divide the file");
+    EXPECT_FAILS_SAYING(read(path, {.raw_type = "complex-int16"}), "needs its width");
+    EXPECT_FAILS_SAYING(read(path), "give raw-type and width");
+}
+
+TEST_F(ArrayFiles, MatOfEveryVersion) {
+    for (const mat_ft version : {MAT_FT_MAT4, MAT_FT_MAT5, MAT_FT_MAT73}) {
+        EXPECT_EQ(read(mat(version, {"real", "data"})), by_row);
+        const std::string several = mat(version, {"hh", "real", "vv"});
+        EXPECT_EQ(read(several, {.variable = "vv"}), by_row);
+        EXPECT_FAILS_SAYING(read(several), "one of hh, vv");
+        EXPECT_FAILS_SAYING(read(several, {.variable = "real"}), "real-valued");
+        const std::string cut = mat(version, {"data"});
+        std::filesystem::resize_file(cut, std::filesystem::file_size(cut) - 20);
+        EXPECT_FAILS_SAYING(read(cut), "truncated") << version;
+    }
+}
+
+TEST_F(ArrayFiles, WhatIsWrittenReadsBack) {
+    Layer layer{.frame = PlainFrame{}};
+    const std::span pixels(reinterpret_cast<const Complex<float>*>(by_row.data()), 6);
+    layer.fill(
+        std::make_shared<DeviceRaster<Complex<float>, Cpu>>(Buffer<Complex<float>, Cpu>::copy_of(pixels), Shape{2, 3}));
+    for (const char* name : {"out.npy", "out.tif", "out.img"}) {
+        write_output(folder_ / name, {}, layer);
+        EXPECT_EQ(read(folder_ / name), by_row) << name;
+    }
+}
+
+TEST_F(ArrayFiles, RealFilesOfFourFormatsAgree) {
+    SKIP_WITHOUT_REAL_DATA();
+    for (const std::string name : {"isce.int", "roipac.int", "complex_tiled_deflate.tif", "gamma_w300.diff"}) {
+        const ArraySelection gamma{.raw_type = "complex64", .width = 300, .big_endian = true};
+        Progress progress;
+        const HostArray array = read_complex_array(real_data("unwrap/formats/" + name),
+                                                   name.starts_with("gamma") ? gamma : ArraySelection{}, progress);
+        EXPECT_EQ(array.shape, (Shape{200, 300}));
+        EXPECT_FLOAT_EQ(array.values.data()[array.shape.index(5, 7)].im, 0.0014149953F) << name;
+    }
+}
+
+} // namespace
+} // namespace phasor::test

@@ -1,0 +1,132 @@
+#include "tests/support/backends.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/files.hpp"
+
+#include <algorithm>
+#include <complex>
+
+namespace phasor::test {
+namespace {
+
+using Parameters = std::map<std::string, std::string>;
+
+Value cell(const Result& result, std::size_t row, const std::string& column) {
+    const Table& table = result.tables.at(0);
+    return table.rows.at(row).at(std::ranges::find(table.columns, column) - table.columns.begin());
+}
+
+double figure(const Result& result, std::size_t row, const std::string& column) {
+    return std::get<double>(cell(result, row, column));
+}
+
+class SarEngine : public BackendTest {
+protected:
+    static Result radarsat(const std::string& name, Parameters parameters) {
+        parameters.insert({{"carrier", "5.3GHz"},
+                           {"sample-rate", "32.317MHz"},
+                           {"prf", "1256.98Hz"},
+                           {"pulse-length", "41.75us"},
+                           {"chirp-rate", "-0.72135e12"},
+                           {"speed", "7062"}});
+        return run("sar", real_data("sar/radarsat1/" + name).string(), parameters);
+    }
+
+    /// Measures an image of 200 x 200 pixels, given as a function of row and column.
+    Result measure(const std::function<double(double, double)>& amplitude, Parameters parameters = {}) {
+        std::vector<std::complex<float>> pixels;
+        for (int row = 0; row < 200; ++row) {
+            for (int column = 0; column < 200; ++column) {
+                pixels.emplace_back(amplitude(row, column) * std::polar(1.0, 2.9 * row - 1.3 * column));
+            }
+        }
+        parameters.insert({{"raw-type", "complex64"}, {"width", "200"}});
+        return run("targets",
+                   folder_.write("image.bin",
+                                 {reinterpret_cast<const char*>(pixels.data()), pixels.size() * sizeof(pixels[0])}),
+                   parameters);
+    }
+
+    static double sinc(double x) { return x == 0 ? 1 : std::sin(pi * x) / (pi * x); }
+
+    ScratchFolder folder_;
+};
+ON_BOTH_BACKENDS(SarEngine);
+
+TEST_P(SarEngine, RadarsatFocusesWithTheCentroidGivenOrEstimated) {
+    SKIP_WITHOUT_REAL_DATA();
+    for (const auto& [name, range, centroid, entropy] :
+         {std::tuple{"english_bay.mat", "990384.0", -7055.1, 12.010}, {"airport.mat", "990430.3", -7011.4, 12.275}}) {
+        for (const std::string& given : {std::to_string(centroid), std::string("auto")}) {
+            const Result result = radarsat(name, {{"near-range", range}, {"doppler-centroid", given}});
+            EXPECT_NEAR(result.metric("entropy").value_or(0), entropy, 0.05) << name;
+            EXPECT_NEAR(result.metric("doppler_centroid").value_or(0), centroid, 10) << name;
+        }
+    }
+}
+
+TEST_P(SarEngine, TheRioBrancoReflectorMatchesIsce3) {
+    SKIP_WITHOUT_REAL_DATA();
+    const Result result = run("targets", real_data("sar/rio_branco_hh.npy").string(), {{"chip", "32"}});
+    for (const auto& [column, value] : {std::pair{"range.pslr_db", -12.56},
+                                        {"range.islr_db", -9.81},
+                                        {"azimuth.pslr_db", -14.91},
+                                        {"azimuth.islr_db", -14.77}}) {
+        EXPECT_NEAR(figure(result, 0, column), value, 0.1) << column;
+    }
+    for (const auto& [column, value] :
+         {std::pair{"row", 50.11}, {"column", 25.21}, {"range.width_px", 1.09}, {"azimuth.width_px", 1.31}}) {
+        EXPECT_NEAR(figure(result, 0, column), value, 0.02) << column;
+    }
+}
+
+TEST_P(SarEngine, CutsFollowSkewedSideLobes) {
+    const Result result = measure([](double row, double column) {
+        return sinc(0.6 * (row - 90.3)) * sinc(0.7 * (column - 110.6 - 0.17 * (row - 90.3)));
+    });
+    EXPECT_NEAR(figure(result, 0, "row"), 90.3, 0.01);
+    EXPECT_NEAR(figure(result, 0, "azimuth.pslr_db"), -13.26, 0.05);
+    EXPECT_NEAR(figure(result, 0, "azimuth.islr_db"), -10.11, 0.05);
+    EXPECT_NEAR(figure(result, 0, "range.width_px"), 0.886 / 0.7, 0.005);
+}
+
+TEST_P(SarEngine, FlawedTargetsAreFlaggedAndTheRestMeasured) {
+    const auto scene = [](double row, double column) {
+        return sinc(0.8 * (row - 50)) * sinc(0.8 * (column - 50)) +
+               0.8 * sinc(0.8 * (row - 1)) * sinc(0.8 * (column - 140)) +
+               0.6 * std::exp(-(std::pow(row - 150, 2) + std::pow(column - 140, 2)) / 500);
+    };
+    const Result result = measure(scene, {{"pslr-limit", "-12"}, {"targets", "3"}});
+    EXPECT_EQ(cell(result, 0, "verdict"), Value("pass"));
+    EXPECT_EQ(cell(result, 1, "flaw"), Value("at the image's edge"));
+    EXPECT_EQ(cell(result, 2, "flaw"), Value("no null in azimuth"));
+    EXPECT_EQ(cell(result, 2, "verdict"), Value("fail"));
+    EXPECT_TRUE(result.missed_a_limit);
+    EXPECT_NEAR(result.metric("range_pslr_db").value_or(0), -13.26, 0.05);
+}
+
+TEST_P(SarEngine, SceneMetricsFollowTheirDefinitions) {
+    const Result result = measure([](double row, double) { return row < 50 ? 3 : 0; });
+    EXPECT_NEAR(result.metric("entropy").value_or(0), std::log(50 * 200), 1e-5);
+    EXPECT_NEAR(result.metric("contrast").value_or(0), std::sqrt(3), 1e-5);
+}
+
+TEST_P(SarEngine, AWindowMeetsLimitsThatNoneMisses) {
+    const Parameters limits{{"pslr-limit", "-20"}, {"islr-limit", "-15"}};
+    Parameters windowed = limits;
+    windowed["window"] = "taylor";
+    EXPECT_TRUE(run("sar", "preset:tops", limits).missed_a_limit);
+    EXPECT_FALSE(run("sar", "preset:tops", windowed).missed_a_limit);
+}
+
+TEST_P(SarEngine, WrongParametersAreExplained) {
+    EXPECT_FAILS_SAYING(run("sar", "echoes.npy", {{"prf", "1kHz"}}),
+                        "missing: carrier, chirp-rate, near-range, pulse-length, sample-rate, speed");
+    EXPECT_FAILS_SAYING(run("sar", "preset:stripmap", {{"prf", "2kHz"}}), "the Doppler is aliased");
+    EXPECT_FAILS_SAYING(run("sar", "preset:stripmap", {{"samples", "512"}}), "shorter than the pulse");
+    EXPECT_FAILS_SAYING(run("sar", "preset:stripmap", {{"sample-rate", "50MHz"}}), "the pulse is aliased");
+    EXPECT_FAILS_SAYING(run("sar", "preset:stripmap", {{"mode", "tops"}}), "missing: steering-factor");
+    EXPECT_FAILS_SAYING(run("sar", "preset:sliding", {{"mode", "tops"}}), "above 1");
+}
+
+} // namespace
+} // namespace phasor::test
