@@ -95,6 +95,9 @@ Command checked_command(const Arguments& arguments, std::string_view engine_name
         const Output& output = command.outputs.emplace_back(parse_output(text, engine.layers));
         require_known_format(output.path, engine);
         claim(output.path);
+        if (extension_of(output.path) == ".img") {
+            claim(output.path.string() + ".hdr");
+        }
     }
     if (!command.report.empty()) {
         claim(command.report);

@@ -78,7 +78,7 @@ public:
     [[nodiscard]] Statistics statistics() const override {
         const T* pixels = data();
         const Shape shape = shape_;
-        Statistics found =
+        auto found =
             Device::template reduce<Statistics>(shape, [=] PHASOR_PORTABLE(Statistics & total, int row, int column) {
                 const double value = PixelTraits<T>::size(pixels[shape.index(row, column)]);
                 if (!std::isnan(value)) {

@@ -43,6 +43,17 @@ void require(bool succeeded) {
     }
 }
 
+/// GDAL reads what is missing from a headered raw file as zeros.
+void require_whole_if_raw(GDALDatasetH dataset, GDALRasterBandH band, const std::filesystem::path& path) {
+    const std::string_view driver = CALL(GDALGetDriverShortName, CALL(GDALGetDatasetDriver, dataset));
+    const double bytes = 1.0 * CALL(GDALGetRasterXSize, dataset) * CALL(GDALGetRasterYSize, dataset) *
+                         CALL(GDALGetDataTypeSizeBytes, CALL(GDALGetRasterDataType, band));
+    if ((driver == "ENVI" || driver == "ISCE" || driver == "ROI_PAC") &&
+        static_cast<double>(std::filesystem::file_size(path)) < bytes) {
+        throw Error("the file is truncated: its header describes more than it holds");
+    }
+}
+
 } // namespace
 
 HostArray read_with_gdal(const std::filesystem::path& path) {
@@ -58,6 +69,7 @@ HostArray read_with_gdal(const std::filesystem::path& path) {
     if (CALL(GDALDataTypeIsComplex, CALL(GDALGetRasterDataType, band)) == 0) {
         refuse_real_values();
     }
+    require_whole_if_raw(dataset.get(), band, path);
     HostArray array = make_array(CALL(GDALGetRasterYSize, dataset.get()), CALL(GDALGetRasterXSize, dataset.get()));
     const auto [rows, columns] = array.shape;
     require(CALL(GDALRasterIO, band, GF_Read, 0, 0, columns, rows, array.values.data(), columns, rows, GDT_CFloat32, 0,

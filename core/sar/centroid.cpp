@@ -1,6 +1,9 @@
 #include "core/sar/centroid.hpp"
 
+#include "core/base/error.hpp"
 #include "core/base/fft.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -42,7 +45,7 @@ std::vector<float> range_profile(const Radar& radar, const Complex<float>* pulse
     Buffer<Complex<float>, Cpu> line(length);
     std::fill(std::copy_n(pulse, radar.echoes.columns, line.data()), line.data() + length, Complex<float>{});
     LineFft<float>(length, FftDirection::forward)(line.data());
-    std::transform(filter.begin(), filter.end(), line.data(), line.data(), std::multiplies());
+    std::ranges::transform(filter, std::span(line.data(), line.size()), line.data(), std::multiplies());
     LineFft<float>(length, FftDirection::inverse)(line.data());
     std::vector<float> profile(radar.echoes.columns);
     std::transform(line.data(), line.data() + profile.size(), profile.begin(),
@@ -67,6 +70,9 @@ double overlap(const std::vector<float>& before, const std::vector<float>& after
 double estimate_centroid(Radar radar, const Complex<float>* echoes) {
     radar.centroid = 0;
     const double baseband = baseband_centroid(radar, echoes);
+    if (radar.sine(radar.prf / 2) > widest_sine) { // no other alias could be focused
+        return baseband;
+    }
 
     std::vector<Complex<float>> filter(
         fast_fft_length(radar.echoes.columns + radar.pulse_length * radar.sample_rate / 2));
@@ -77,11 +83,20 @@ double estimate_centroid(Radar radar, const Complex<float>* echoes) {
                       (1.0F / static_cast<float>(filter.size()));
     }
     // Far enough apart for a PRF to show as a shift, and near enough to see much the same ground.
-    const int gap = greater(static_cast<int>(lesser<double>(radar.echoes.rows, radar.dwell_time() * radar.prf) / 3), 1);
-    const int pairs = lesser(radar.echoes.rows - gap, 96);
+    const int widest_gap =
+        greater(static_cast<int>(lesser(0.75 * radar.echoes.rows, 0.4 * radar.dwell_time() * radar.prf)), 1);
+    if (radar.wavelength() / 2 * widest_gap < radar.range_spacing()) { // the walk that one PRF makes
+        throw UsageError(fmt::format(
+            "the Doppler centroid is {:.1f} Hz plus a whole number of PRFs, which so short an aperture cannot tell; "
+            "set doppler-centroid",
+            baseband));
+    }
+    const int pairs = lesser(radar.echoes.rows - widest_gap, 96);
     constexpr int candidates = 2 * most_ambiguity + 3; // one more on each side, as neighbours
     std::vector<std::array<double, candidates>> overlaps(pairs);
     parallel_for(pairs, [&](std::size_t index) {
+        // Chance matches between different features move with the gap, and the true one does not.
+        const int gap = widest_gap - static_cast<int>(index % 8) * widest_gap / 16;
         const int pulse = spread_row(index, pairs, radar.echoes.rows - gap);
         const auto before = range_profile(radar, echoes + radar.echoes.index(pulse, 0), filter);
         const auto after = range_profile(radar, echoes + radar.echoes.index(pulse + gap, 0), filter);

@@ -5,7 +5,8 @@
 namespace phasor::sar {
 
 /// The Doppler centroid of some echoes, up to 12 PRFs from zero. The phase between pulses gives it within one PRF, and
-/// the way that features walk in range gives the rest. `radar.centroid` is not read.
+/// the way that features walk in range gives the rest. `radar.centroid` is not read. Throws a UsageError if the walk is
+/// too short to see.
 double estimate_centroid(Radar radar, const Complex<float>* echoes);
 
 } // namespace phasor::sar

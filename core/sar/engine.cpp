@@ -50,6 +50,10 @@ public:
             timer.finish("copy");
             result.layers.front().fill(image);
         }
+        if (const Layer& image = result.layers.front();
+            image.statistics.count < image.raster->shape().size() || !std::isfinite(image.statistics.maximum)) {
+            throw Error("the image's power is too large for single precision; scale the input down");
+        }
         result.milliseconds.compute = timer.total_milliseconds();
         result.milliseconds.stages = timer.stages();
         result.parameters["backend"] = result.backend = focuser_->name();

@@ -109,11 +109,8 @@ Shape padded_shape(const Radar& radar, bool padded) {
     } else if (radar.is_steered()) {
         rows = pulses + radar.prf * radar.prf / std::abs(radar.steering_rate());
     }
-    const double reach = (radar.prf + std::abs(radar.steering_rate()) * pulses / radar.prf) / 2;
-    const double migration = radar.reference_range() *
-                             (1 / radar.cosine(std::abs(radar.centroid) + reach) - 1 / radar.cosine(radar.centroid));
     const double columns = samples + radar.sample_rate * radar.sample_rate / std::abs(2 * radar.chirp_rate) +
-                           migration / radar.range_spacing();
+                           radar.migration() / radar.range_spacing();
     // The other modes' rows are padded to hold their Doppler band, which is no option.
     return {padded || radar.mode != Mode::stripmap ? padded_length(rows, "pulses") : pulses,
             padded ? padded_length(columns, "range samples") : samples};
@@ -201,10 +198,10 @@ void require_focusable(const Radar& radar) {
     refuse_if(radar.beam_bandwidth > radar.prf,
               fmt::format("the Doppler is aliased: the beam-bandwidth of {} is above the prf of {}",
                           hertz(radar.beam_bandwidth), hertz(radar.prf)));
-    refuse_if(radar.sine(std::abs(radar.centroid) + radar.prf / 2) > 0.5,
+    refuse_if(radar.sine(std::abs(radar.centroid)) > widest_sine || radar.sine(radar.widest_doppler()) > widest_sine,
               fmt::format("a Doppler of {} looks more than 30 degrees from broadside at this speed and carrier, which "
                           "chirp scaling cannot focus",
-                          hertz(std::abs(radar.centroid) + radar.prf / 2)));
+                          hertz(std::fmax(std::abs(radar.centroid), radar.widest_doppler()))));
     refuse_if(radar.mode == Mode::sliding && radar.steering_factor > 0.98,
               "sliding spotlight needs a steering-factor below 1; 0.98 at most");
     refuse_if(radar.mode == Mode::tops && radar.steering_factor < 1.02,

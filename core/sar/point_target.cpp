@@ -100,7 +100,7 @@ double slope_of_side_lobes(Cut cut, double null) {
     const double on_grid = energy(0);
     double best = 0;
     double most = on_grid;
-    for (int index = -12; index <= 12; ++index) {
+    for (int index = -20; index <= 20; ++index) {
         if (const double found = energy(index * step); found > most) {
             most = found;
             best = index * step;
@@ -114,6 +114,9 @@ std::optional<LobeFigures> measure_lobes(Cut cut, std::string& flaw) {
     const char* axis = cut.along_range ? "range" : "azimuth";
     if (const Side trial(cut, 1); trial.null > 0) {
         cut.slope = slope_of_side_lobes(cut, 1.0 * trial.null / oversampling);
+    }
+    if (std::abs(cut.slope) > 0.97 && flaw.empty()) {
+        flaw = fmt::format("side lobes too far off the grid in {}", axis);
     }
     const std::array sides{Side(cut, -1), Side(cut, 1)};
     const double peak = sides[0].powers[0];
@@ -130,7 +133,7 @@ std::optional<LobeFigures> measure_lobes(Cut cut, std::string& flaw) {
         rest += std::reduce(null + 1, side.powers.end());
         highest = greater(highest, *std::max_element(null, side.powers.end()));
         if (std::ssize(side.powers) <= (side_lobes + 1) * side.null && flaw.empty()) {
-            flaw = fmt::format("side lobes cut off in {}", axis);
+            flaw = fmt::format("side lobes cut off in {}; try a larger chip", axis);
         }
     }
     return LobeFigures{decibels(highest / peak), decibels(rest / main), sides[0].half_width() + sides[1].half_width()};
@@ -178,7 +181,7 @@ std::vector<Pixel> find_peaks(const Raster& image, int most, int chip) {
             bright.push_back(index);
         }
     }
-    std::ranges::stable_sort(bright, std::greater(), [&](int index) { return levels[index]; });
+    std::ranges::sort(bright, std::greater(), [&](int index) { return levels[index]; });
 
     std::vector<Pixel> peaks;
     for (auto index = bright.begin(); index != bright.end() && std::ssize(peaks) < most; ++index) {
@@ -209,7 +212,7 @@ std::vector<TargetResponse> measure_targets(const Raster& complex_image, const T
     std::vector<TargetResponse> targets(peaks.size());
     parallel_for(peaks.size(),
                  [&](std::size_t index) { targets[index] = measure_target(complex_image, peaks[index], search); });
-    std::ranges::stable_sort(targets, std::greater(), &TargetResponse::power_db);
+    std::ranges::sort(targets, std::greater(), &TargetResponse::power_db);
     return targets;
 }
 

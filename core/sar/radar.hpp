@@ -10,6 +10,9 @@ namespace phasor::sar {
 /// In the order of the `mode` parameter's choices.
 enum class Mode : std::uint8_t { stripmap, sliding, scansar, tops };
 
+/// Of the angle from broadside that chirp scaling can focus.
+inline constexpr double widest_sine = 0.5;
+
 /// A radar on a straight track, and the echoes that it recorded. All in SI.
 /// Time is zero at pulse `pulses / 2`.
 struct Radar {
@@ -48,6 +51,14 @@ struct Radar {
     [[nodiscard]] bool is_steered() const { return mode == Mode::sliding || mode == Mode::tops; }
     /// How fast the beam's Doppler centre rises.
     [[nodiscard]] double steering_rate() const { return is_steered() ? (steering_factor - 1) * doppler_rate() : 0; }
+    /// The Doppler furthest from zero that the beam lights during the recording.
+    [[nodiscard]] double widest_doppler() const {
+        return std::abs(centroid) + (beam_bandwidth + std::abs(steering_rate()) * echoes.rows / prf) / 2;
+    }
+    /// How much further a target is at that Doppler than at the centroid.
+    [[nodiscard]] double migration() const {
+        return reference_range() * (1 / cosine(widest_doppler()) - 1 / cosine(centroid));
+    }
     /// Seconds for which the beam lights a target, if the recording lasts.
     [[nodiscard]] double dwell_time() const { return beam_bandwidth / (doppler_rate() + steering_rate()); }
 };

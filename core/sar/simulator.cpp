@@ -35,11 +35,8 @@ std::vector<PointTarget> target_grid(const Radar& radar, int per_side) {
     // A burst is recorded whole while the beam covers all of it; the other modes need the whole dwell.
     const double footprint_speed = radar.speed * (radar.is_steered() ? radar.steering_factor : 1);
     const double half_length = fill * footprint_speed * std::abs(duration - radar.dwell_time()) / 2;
-    const double widest =
-        std::abs(radar.centroid) + (radar.beam_bandwidth + std::abs(radar.steering_rate()) * duration) / 2;
-    const double migration = radar.reference_range() * (1 / radar.cosine(widest) - 1 / radar.cosine(radar.centroid));
     const double spare_samples = radar.echoes.columns - radar.pulse_length * radar.sample_rate;
-    const double half_width = fill * greater(spare_samples * radar.range_spacing() / 2 - migration, 0.0);
+    const double half_width = fill * greater(spare_samples * radar.range_spacing() / 2 - radar.migration(), 0.0);
 
     std::vector<PointTarget> targets;
     const auto place = [&](int index) { return per_side > 1 ? 2.0 * index / (per_side - 1) - 1 : 0; };

@@ -113,6 +113,8 @@ TEST_F(ArrayFiles, WhatIsWrittenReadsBack) {
         write_output(folder_ / name, {}, layer);
         EXPECT_EQ(read(folder_ / name), by_row) << name;
     }
+    std::filesystem::resize_file(folder_ / "out.img", 40);
+    EXPECT_FAILS_SAYING(read(folder_ / "out.img"), "truncated");
 }
 
 TEST_F(ArrayFiles, RealFilesOfFourFormatsAgree) {

@@ -126,6 +126,26 @@ TEST_P(SarEngine, WrongParametersAreExplained) {
     EXPECT_FAILS_SAYING(run("sar", "preset:stripmap", {{"sample-rate", "50MHz"}}), "the pulse is aliased");
     EXPECT_FAILS_SAYING(run("sar", "preset:stripmap", {{"mode", "tops"}}), "missing: steering-factor");
     EXPECT_FAILS_SAYING(run("sar", "preset:sliding", {{"mode", "tops"}}), "above 1");
+    EXPECT_FAILS_SAYING(run("sar", "preset:scansar", {{"pulses", "100"}, {"squint", "5000"}}), "set doppler-centroid");
+    EXPECT_FAILS_SAYING(measure([](double, double) { return 1e20; }), "too large");
+}
+
+TEST_P(SarEngine, ASlowAircraftFocusesThoughItsPrfIsFarAboveItsBeam) {
+    const Result result = run("sar", "simulation",
+                              {{"carrier", "1.25GHz"},
+                               {"sample-rate", "60MHz"},
+                               {"prf", "1000"},
+                               {"pulse-length", "5us"},
+                               {"chirp-rate", "1e13"},
+                               {"near-range", "1000"},
+                               {"speed", "100"},
+                               {"beam-bandwidth", "100"},
+                               {"pulses", "4000"},
+                               {"samples", "512"},
+                               {"grid", "1"},
+                               {"chip", "256"}});
+    EXPECT_NEAR(figure(result, 0, "azimuth.width_px"), 0.886 * 1000 / 100, 0.2);
+    EXPECT_NEAR(figure(result, 0, "azimuth.pslr_db"), -13.26, 0.3);
 }
 
 } // namespace
