@@ -1,6 +1,9 @@
 include(${PROJECT_SOURCE_DIR}/cmake/embed_presets.cmake)
 embed_presets(demo smearing facets all-sky meerkat vla mwa ska
-    stripmap sliding scansar tops stripmap-large sliding-large scansar-large tops-large)
+    stripmap sliding scansar tops landscape scansar-bursts tops-bursts
+    stripmap-large sliding-large scansar-large tops-large
+    pulses fmcw masking clutter-edge map-large
+    volcano terrain rough fault sonar-small sonar)
 
 add_library(phasor_app STATIC engines.cpp outputs.cpp recipes.cpp repeated_run.cpp)
 target_include_directories(phasor_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,12 +1,16 @@
 #include "app/engines.hpp"
 
+#include "core/cfar/engine.hpp"
 #include "core/radio/engine.hpp"
 #include "core/radio/parameters.hpp"
 #include "core/sar/engine.hpp"
 #include "core/sar/parameters.hpp"
+#include "core/unwrap/engine.hpp"
+#include "gpu/cfar/detector.hpp"
 #include "gpu/radio/imager.hpp"
 #include "gpu/runtime/device.hpp"
 #include "gpu/sar/focuser.hpp"
+#include "gpu/unwrap/unwrapper.hpp"
 
 #include <fmt/format.h>
 
@@ -26,24 +30,23 @@ bool uses_gpu(Backend backend) {
     return !obstacle;
 }
 
-std::unique_ptr<Engine> make_radio_engine() {
-    return radio::make_engine(
-        [](Backend backend) { return uses_gpu(backend) ? gpu::make_imager() : radio::make_cpu_imager(); });
-}
-
-template <sar::InputKind input>
-std::unique_ptr<Engine> make_sar_engine() {
-    return sar::make_engine(
-        [](Backend backend) { return uses_gpu(backend) ? gpu::make_focuser() : sar::make_cpu_focuser(); }, input);
+/// An engine whose back ends come from `on_cpu()` and `on_gpu()`.
+template <auto make_engine, auto on_cpu, auto on_gpu>
+std::unique_ptr<Engine> joined() {
+    return make_engine([](Backend backend) { return uses_gpu(backend) ? on_gpu() : on_cpu(); });
 }
 
 } // namespace
 
 std::span<const EngineEntry> engines() {
     static const std::array all{
-        EngineEntry{radio::description(), make_radio_engine},
-        EngineEntry{sar::focus_description(), make_sar_engine<sar::InputKind::echoes>},
-        EngineEntry{sar::targets_description(), make_sar_engine<sar::InputKind::focused_image>}};
+        EngineEntry{radio::description(), joined<radio::make_engine, radio::make_cpu_imager, gpu::make_imager>},
+        EngineEntry{sar::focus_description(), joined<sar::make_focus_engine, sar::make_cpu_focuser, gpu::make_focuser>},
+        EngineEntry{sar::targets_description(),
+                    joined<sar::make_targets_engine, sar::make_cpu_focuser, gpu::make_focuser>},
+        EngineEntry{cfar::description(), joined<cfar::make_engine, cfar::make_cpu_detector, gpu::make_detector>},
+        EngineEntry{unwrap::description(),
+                    joined<unwrap::make_engine, unwrap::make_cpu_unwrapper, gpu::make_unwrapper>}};
     return all;
 }
 

@@ -12,9 +12,43 @@
 
 namespace phasor {
 
-void require_known_format(const std::filesystem::path& path, const EngineDescription& engine) {
+namespace {
+
+struct Format {
+    std::string_view extension;
+    std::string_view alias;
+    void (*write_array)(const std::filesystem::path&, const Layer&) = nullptr;
+    std::string_view side_file; ///< added to the whole name
+};
+
+constexpr std::array formats{Format{".fits", ".fit", write_fits},
+                             Format{".npy", ".npy", write_npy},
+                             Format{".tif", ".tiff", write_geotiff},
+                             Format{".img", ".img", write_envi, ".hdr"},
+                             Format{".csv", ".csv"},
+                             Format{".png", ".png"}};
+
+/// With no extension, for an unknown one.
+Format format_of(const std::filesystem::path& path) {
     const std::string extension = extension_of(path);
-    if (std::ranges::count(engine.outputs, extension == ".fit" ? ".fits" : extension) == 0) {
+    const auto* found = std::ranges::find_if(
+        formats, [&](const Format& one) { return one.extension == extension || one.alias == extension; });
+    return found == formats.end() ? Format{} : *found;
+}
+
+} // namespace
+
+std::vector<std::filesystem::path> files_written(const std::filesystem::path& path) {
+    const std::string side_file(format_of(path).side_file);
+    return side_file.empty() ? std::vector{path} : std::vector<std::filesystem::path>{path, path.string() + side_file};
+}
+
+bool is_figure(const std::filesystem::path& path) {
+    return format_of(path).extension == ".png";
+}
+
+void require_known_format(const std::filesystem::path& path, const EngineDescription& engine) {
+    if (std::ranges::count(engine.outputs, format_of(path).extension) == 0) {
         throw UsageError(fmt::format("cannot tell the format of {}; end its name in one of {}", path.string(),
                                      fmt::join(engine.outputs, ", ")));
     }
@@ -30,21 +64,15 @@ void require_safe_output(const std::filesystem::path& path, const std::vector<st
 }
 
 void write_output(const std::filesystem::path& path, const Result& result, const Layer& layer, const Figure* look) {
-    const std::map<std::string, void (*)(const std::filesystem::path&, const Layer&)> array_writers{
-        {".fits", write_fits},
-        {".fit", write_fits},
-        {".npy", write_npy},
-        {".tif", write_geotiff},
-        {".img", write_envi}};
-    const std::string extension = extension_of(path);
-    if (array_writers.contains(extension)) {
-        array_writers.at(extension)(path, layer);
-    } else if (extension == ".csv") {
-        write_csv(path, result.tables.at(0));
+    if (const Format format = format_of(path); format.write_array != nullptr) {
+        format.write_array(path, layer);
+    } else if (!is_figure(path)) {
+        write_csv(path, result.table ? *result.table : throw Error("this run has no table"));
     } else {
         Figure figure = look != nullptr ? *look : Figure();
         figure.layer = layer;
         if (look == nullptr) {
+            figure.scale.set_look(colour_map_for(layer), Stretch::linear);
             figure.scale.limits = central_limits(layer, default_share);
         }
         write_png(path, figure);

@@ -9,6 +9,12 @@ struct Figure;
 /// Throws a UsageError unless the engine writes files with this extension.
 void require_known_format(const std::filesystem::path& path, const EngineDescription& engine);
 
+/// The file itself, and any that its format puts beside it.
+std::vector<std::filesystem::path> files_written(const std::filesystem::path& path);
+
+/// Whether writing it needs a QGuiApplication.
+bool is_figure(const std::filesystem::path& path);
+
 /// Throws unless `path` can be written, and is no part of what the run reads.
 void require_safe_output(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs);
 

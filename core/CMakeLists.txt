@@ -1,22 +1,38 @@
 add_library(phasor_core STATIC
     base/buffer.cpp
+    base/contours.cpp
     base/cpu.cpp
     base/engine.cpp
     base/error.cpp
     base/fft.cpp
     base/frame.cpp
     base/graticule.cpp
+    base/layer.cpp
     base/least_squares.cpp
+    base/inspection.cpp
     base/parallel.cpp
     base/parameter.cpp
     base/result.cpp
     base/settings.cpp
+    base/similarity.cpp
     base/sky_frame.cpp
     base/stage_timer.cpp
     base/text.cpp
     base/units.cpp
     base/vectorised.cpp
+    base/window.cpp
     base/worker.cpp
+    cfar/chain.cpp
+    cfar/charts.cpp
+    cfar/cpu_detector.cpp
+    cfar/cube.cpp
+    cfar/design.cpp
+    cfar/engine.cpp
+    cfar/grouping.cpp
+    cfar/noise_law.cpp
+    cfar/parameters.cpp
+    cfar/report.cpp
+    cfar/simulator.cpp
     formats/array_file.cpp
     formats/binary_array_reader.cpp
     formats/casa_table.cpp
@@ -63,13 +79,28 @@ add_library(phasor_core STATIC
     sar/centroid.cpp
     sar/chip.cpp
     sar/cpu_focuser.cpp
-    sar/engine.cpp
+    sar/focus_engine.cpp
+    sar/image_analysis.cpp
+    sar/input.cpp
     sar/parameters.cpp
     sar/plan.cpp
     sar/point_target.cpp
+    sar/radar.cpp
+    sar/scene_metrics.cpp
+    sar/scene_simulator.cpp
     sar/simulator.cpp
     sar/target_report.cpp
-    sar/window.cpp
+    sar/target_view.cpp
+    sar/targets_engine.cpp
+    unwrap/cpu_unwrapper.cpp
+    unwrap/engine.cpp
+    unwrap/flood.cpp
+    unwrap/flow_network.cpp
+    unwrap/flow_solver.cpp
+    unwrap/input.cpp
+    unwrap/parameters.cpp
+    unwrap/profile.cpp
+    unwrap/simulator.cpp
 )
 target_link_libraries(phasor_core
     PUBLIC fmt::fmt

@@ -6,6 +6,7 @@ endif()
 
 find_package(CUDAToolkit REQUIRED)
 add_library(phasor_gpu STATIC
+    cfar/detector.cu
     display/interop.cu
     radio/convolve.cu
     radio/imager.cu
@@ -18,6 +19,7 @@ add_library(phasor_gpu STATIC
     sar/row_order.cu
     sar/focuser.cu
     sar/fused_rows.cu
+    unwrap/unwrapper.cu
 )
 target_compile_options(phasor_gpu PRIVATE
     --extended-lambda --expt-relaxed-constexpr --default-stream=per-thread -lineinfo

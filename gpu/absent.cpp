@@ -1,10 +1,12 @@
 // Stands in for the rest of gpu/ in a build without a CUDA compiler.
 
 #include "core/base/error.hpp"
+#include "gpu/cfar/detector.hpp"
 #include "gpu/display/interop.hpp"
 #include "gpu/radio/imager.hpp"
 #include "gpu/runtime/device.hpp"
 #include "gpu/sar/focuser.hpp"
+#include "gpu/unwrap/unwrapper.hpp"
 
 namespace phasor::gpu {
 
@@ -18,6 +20,14 @@ std::unique_ptr<radio::Imager> make_imager() {
 }
 
 std::unique_ptr<sar::Focuser> make_focuser() {
+    throw Error(why_unavailable().value_or(""));
+}
+
+std::unique_ptr<cfar::Detector> make_detector() {
+    throw Error(why_unavailable().value_or(""));
+}
+
+std::unique_ptr<unwrap::Unwrapper> make_unwrapper() {
     throw Error(why_unavailable().value_or(""));
 }
 

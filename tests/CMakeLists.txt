@@ -22,6 +22,8 @@ add_executable(phasor-tests
     base/raster_test.cpp
     base/sky_frame_test.cpp
     base/worker_test.cpp
+    cfar/detector_test.cpp
+    cfar/engine_test.cpp
     formats/array_file_test.cpp
     formats/measurement_set_test.cpp
     formats/text_files_test.cpp
@@ -33,6 +35,8 @@ add_executable(phasor-tests
     radio/simulator_test.cpp
     sar/engine_test.cpp
     sar/focusing_test.cpp
+    unwrap/engine_test.cpp
+    unwrap/solver_test.cpp
 )
 target_link_libraries(phasor-tests PRIVATE test_support GTest::gtest_main PkgConfig::MATIO nlohmann_json::nlohmann_json)
 add_dependencies(phasor-tests phasor-cli)

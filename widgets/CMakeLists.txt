@@ -1,23 +1,27 @@
 # Figures need only Qt's painting, so that the command line can draw them too.
 add_library(phasor_figures STATIC
+    axes.cpp
     colour_scale.cpp
     figure.cpp
     figure_painter.cpp
+    overlays.cpp
     palette.cpp
-    axes.cpp
 )
 qt_add_resources(phasor_figures colour_maps PREFIX / BASE ../resources FILES ../resources/colour-maps.txt)
 target_link_libraries(phasor_figures PUBLIC phasor_core Qt6::Gui)
 
 add_library(phasor_widgets STATIC
     banner.cpp
+    chart_plot.cpp
     gl_canvas.cpp
     histogram_plot.cpp
     image_panel.cpp
     image_view.cpp
+    inspector.cpp
     metric_table.cpp
     parameter_editor.cpp
     parameter_form.cpp
+    playback.cpp
     plot.cpp
     result_plots.cpp
     slider_scale.cpp

@@ -126,7 +126,7 @@ void paint_axes(QPainter& painter, const Figure& figure, const QPalette& palette
         const auto pole = sky->to_image({0, std::copysign(pi / 2, sky->centre.declination)});
         needs_grid = !sky->to_sky(low) || (pole && frame.contains(figure.to_page(*pole)));
     }
-    const int count = clamped(static_cast<int>(std::max(frame.width(), frame.height()) / (5 * line_height)), 3, 9);
+    const int count = clamped(static_cast<int>(std::max(frame.width(), frame.height()) / (5 * line_height)), 4, 9);
 
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);

@@ -61,6 +61,11 @@ QStringList colour_map_names() {
     return names;
 }
 
+QString colour_map_for(const Layer& layer) {
+    constexpr std::array by_look{"inferno", "inferno", "viridis", "cyclic", "signs", "spectrum", "viridis"};
+    return by_look.at(static_cast<std::size_t>(layer.look));
+}
+
 ColourScale::ColourScale() {
     set_look(colour_map_names().front(), stretch_);
 }
@@ -84,7 +89,7 @@ float ColourScale::entries_per_unit() const {
 }
 
 QRgb ColourScale::colour(float value) const {
-    if (std::isnan(value)) {
+    if (!(value <= ceiling)) {
         return blank;
     }
     const float place = (value - static_cast<float>(limits.low)) * entries_per_unit();
@@ -99,14 +104,31 @@ double ColourScale::value_at(double share) const {
 Range central_limits(const Layer& layer, double share) {
     const std::vector<float>& sample = *layer.sorted_sample;
     Range limits{layer.statistics.minimum, layer.statistics.maximum};
-    if (share < 1 && !sample.empty()) {
+    if (layer.look == Look::angles) {
+        return {-pi, pi};
+    }
+    if (layer.look == Look::signs) {
+        const double reach = clamped(greater(-limits.low, limits.high), 1.0, share < 1 ? 2 : HUGE_VAL);
+        return {-reach, reach};
+    }
+    if (layer.look == Look::peaks && share < 1 && !sample.empty() && limits.high > sample[sample.size() / 2]) {
+        const double noise = sample[sample.size() / 2];
+        return {noise - 1,
+                clamped(limits.high, noise + 20, noise + 35) + 10 * std::log10((1 - default_share) / (1 - share))};
+    }
+    if (layer.look == Look::labels) {
+        return {0, greater(limits.high, 1.0)};
+    }
+    if (share < 1 && !sample.empty() && layer.look != Look::sequence) {
         const auto outside = static_cast<std::size_t>((1 - share) / 2 * static_cast<double>(sample.size()));
         limits = {sample[outside], sample[sample.size() - 1 - outside]};
     }
     if (layer.unit == "dB" && !sample.empty()) { // nulls and empty margins reach far down, and a few targets far up
         limits.high =
             layer.statistics.maximum - limits.high > 25 && share < 1 ? layer.statistics.maximum - 25 : limits.high;
-        limits.low = share < 1 ? greater(limits.low, limits.high - 40) : limits.low;
+        // Below the median lie only the nulls of noise or speckle, which reach as far again.
+        limits.low =
+            share < 1 ? std::max({limits.low, limits.high - 40, sample[sample.size() / 2] - 15.0}) : limits.low;
     }
     if (!(limits.high > limits.low)) { // a flat image
         const double middle = std::isfinite(limits.low) ? limits.low : 0;

@@ -5,6 +5,8 @@
 #include <QImage>
 #include <QStringList>
 
+#include <cmath>
+
 namespace phasor {
 
 struct Layer;
@@ -13,6 +15,8 @@ enum class Stretch : std::uint8_t { linear, square_root, asinh, logarithmic };
 
 QStringList stretch_names();
 QStringList colour_map_names();
+/// The map that suits a kind of values.
+QString colour_map_for(const Layer& layer);
 
 /// How values become colours. The map and the stretch are folded into one table, which every way of drawing reads.
 class ColourScale {
@@ -33,6 +37,7 @@ public:
     [[nodiscard]] double value_at(double share) const;
 
     Range limits{0, 1};
+    float ceiling = HUGE_VALF; ///< what is above it is not drawn
 
     /// For pixels that are NaN.
     static constexpr QRgb blank = qRgb(46, 50, 58);

@@ -13,15 +13,19 @@ struct Figure {
     ColourScale scale;
     bool shows_grid = false;
     bool shows_outlines = true;
+    bool is_inset = false; ///< small, so with no colour bar
 
     QRect area;        ///< for the image; the axes and the colour bar lie around it
     ImagePoint centre; ///< at the middle of `area`
-    double zoom = 1;   ///< page pixels per image pixel
+    double zoom = 1;   ///< page pixels per column, unless the image is stretched to fill the page
 
     /// Sets `area` to what the page leaves for the image.
     void lay_out(QSize page, const QFont& font);
     [[nodiscard]] double zoom_to_fit() const;
     void fit();
+    /// Page pixels per column and per row; negative where row 0 is at the top. Axes of one unit have one scale. Where
+    /// that has no meaning, or would leave a sliver, the image fills the page, and zooming first evens out its pixels.
+    [[nodiscard]] QPointF pixel_size() const;
 
     [[nodiscard]] QPointF to_page(ImagePoint point) const;
     [[nodiscard]] ImagePoint to_image(QPointF point) const;

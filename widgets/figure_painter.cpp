@@ -3,6 +3,7 @@
 #include "core/base/parallel.hpp"
 #include "core/formats/files.hpp"
 #include "widgets/axes.hpp"
+#include "widgets/overlays.hpp"
 #include "widgets/palette.hpp"
 
 #include <QBuffer>
@@ -10,24 +11,6 @@
 
 namespace phasor {
 namespace {
-
-void paint_outlines(QPainter& painter, const Figure& figure) {
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    painter.setPen(QColor(110, 220, 255, 130));
-    for (const Region& region : figure.layer.outlines) {
-        // Two sides each, or neighbours would draw their shared edge twice.
-        const QRectF box = figure.to_page(region);
-        const QRectF seen = box.intersected(figure.frame());
-        if (!seen.isEmpty() && region.first.column > 0 && seen.left() == box.left()) {
-            painter.drawLine(seen.topLeft(), seen.bottomLeft());
-        }
-        if (!seen.isEmpty() && region.first.row > 0 && box.bottom() <= seen.bottom() + 0.5) {
-            painter.drawLine(seen.bottomLeft(), seen.bottomRight());
-        }
-    }
-    painter.restore();
-}
 
 /// Round values, about evenly spread along the bar.
 std::vector<double> colour_bar_values(const ColourScale& scale, int count) {
@@ -106,10 +89,12 @@ void paint_annotations(QPainter& painter, const Figure& figure, const QPalette& 
         return;
     }
     if (figure.shows_outlines) {
-        paint_outlines(painter, figure);
+        paint_overlays(painter, figure);
     }
     paint_axes(painter, figure, palette);
-    paint_colour_bar(painter, figure, palette);
+    if (!figure.is_inset) {
+        paint_colour_bar(painter, figure, palette);
+    }
 }
 
 void write_png(const std::filesystem::path& path, Figure figure) {
@@ -118,7 +103,10 @@ void write_png(const std::filesystem::path& path, Figure figure) {
     font.setPixelSize(16);
     const QSize trial(2 * side, 2 * side);
     figure.lay_out(trial, font);
-    QImage page(trial - figure.area.size() + QSize(side, side), QImage::Format_RGB32);
+    const QSize margins = trial - figure.area.size();
+    figure.lay_out(margins + QSize(side, side), font);
+    figure.fit();
+    QImage page(margins + figure.frame().size(), QImage::Format_RGB32);
     figure.lay_out(page.size(), font);
     figure.fit();
 

@@ -124,6 +124,7 @@ void GlCanvas::paintGL() {
     program_->setUniformValue("values", 0);
     program_->setUniformValue("colours", 1);
     program_->setUniformValue("low", static_cast<float>(figure_.scale.limits.low));
+    program_->setUniformValue("ceiling", figure_.scale.ceiling);
     program_->setUniformValue("scale", figure_.scale.entries_per_unit());
     program_->setUniformValue("image_box", QVector4D(QVector2D(box.topLeft()), static_cast<float>(box.right() + 1),
                                                      static_cast<float>(box.bottom() + 1)) *

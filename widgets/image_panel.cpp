@@ -2,11 +2,14 @@
 
 #include "widgets/histogram_plot.hpp"
 #include "widgets/image_view.hpp"
+#include "widgets/playback.hpp"
 #include "widgets/result_plots.hpp"
+#include "widgets/theme.hpp"
 
 #include <QAction>
 #include <QComboBox>
 #include <QHBoxLayout>
+#include <QLabel>
 #include <QMenu>
 #include <QTabBar>
 #include <QToolButton>
@@ -26,29 +29,32 @@ QComboBox* make_box(const char* name, const QStringList& items, const QString& t
 
 } // namespace
 
-ImagePanel::ImagePanel(ImageView* view, HistogramPlot* histogram, CutPlot* cuts)
+ImagePanel::ImagePanel(ImageView* view, HistogramPlot* histogram, CutPlot* cuts, const QString& hint)
     : view_(view), histogram_(histogram), cuts_(cuts), tabs_(new QTabBar),
+      hint_(plain_label(hint.isEmpty() ? "Click to move the cuts" : hint, "quiet")), playback_(new Playback),
+      reading_(make_box("reading", {"dB", "amplitude", "phase"}, "What is shown of a complex layer")),
       clip_(make_box("clip", {}, "The share of pixels between the colour scale's limits")),
-      outlines_(new QAction("Facet outlines", this)) {
+      stretch_(make_box("stretch", stretch_names(), "Stretch")),
+      colours_(make_box("colour-map", QStringList{"auto"} + colour_map_names(), "Colour map")) {
     add_view_actions();
+    tabs_->setDrawBase(false);
+    tabs_->setExpanding(false);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
-    column->setSpacing(2);
+    column->setSpacing(0);
+    column->addWidget(tabs_);
     column->addWidget(make_controls());
     column->addWidget(view_, 1);
 
     connect(tabs_, &QTabBar::currentChanged, this, [this] {
-        clip_->setCurrentIndex(clip_->currentData().isValid() ? clip_->currentIndex() : clip_->findData(default_share));
-        cut_position_.reset();
+        reset_limits();
         show_chosen_layer();
         if (!layers_.at(tabs_->currentIndex()).raster) {
             emit layer_needed();
         }
     });
-    connect(view_, &ImageView::clicked, this, [this](Pixel pixel) {
-        cut_position_ = {ImagePoint{1.0 * pixel.column, 1.0 * pixel.row}, view_->figure().layer.frame};
-        place_cuts();
-    });
+    connect(view_, &ImageView::picked, this,
+            [this](const Place& place) { pick(pick_at(view_->figure().layer, place)); });
     connect(histogram_, &HistogramPlot::limits_dragged, this, [this](Range limits) {
         clip_->setCurrentText("custom");
         view_->set_limits(limits);
@@ -65,16 +71,24 @@ void ImagePanel::add_view_actions() {
     add(new QAction("Zoom in", this), {Qt::Key_Plus, Qt::Key_Equal}, [this] { view_->zoom_by(2); });
     add(new QAction("Zoom out", this), {Qt::Key_Minus}, [this] { view_->zoom_by(0.5); });
     add(new QAction("Cuts through the peak", this), {Qt::Key_P}, [this] {
-        cut_position_.reset();
+        mark_.reset();
         place_cuts();
+        emit picked({});
     });
+    add(new QAction("Next layer", this), {Qt::Key_BracketRight},
+        [this] { tabs_->setCurrentIndex(tabs_->currentIndex() + 1); });
+    add(new QAction("Previous layer", this), {Qt::Key_BracketLeft},
+        [this] { tabs_->setCurrentIndex(greater(tabs_->currentIndex() - 1, 0)); });
+    auto* outlines = new QAction("Outlines and marks", this);
     auto* grid = new QAction("Coordinate grid", this);
-    const auto apply_overlays = [this, grid] { view_->set_overlays(grid->isChecked(), outlines_->isChecked()); };
+    const auto apply_overlays = [this, grid, outlines] {
+        view_->set_overlays(grid->isChecked(), outlines->isChecked());
+    };
     grid->setCheckable(true);
-    outlines_->setCheckable(true);
-    outlines_->setChecked(true);
+    outlines->setCheckable(true);
+    outlines->setChecked(true);
     add(grid, {Qt::Key_G}, apply_overlays);
-    add(outlines_, {Qt::Key_O}, apply_overlays);
+    add(outlines, {Qt::Key_O}, apply_overlays);
 }
 
 QWidget* ImagePanel::make_controls() {
@@ -85,42 +99,61 @@ QWidget* ImagePanel::make_controls() {
     clip_->setCurrentIndex(clip_->findData(default_share));
     connect(clip_, &QComboBox::activated, this, &ImagePanel::apply_limits);
 
-    QComboBox* stretch = make_box("stretch", stretch_names(), "Stretch");
-    QComboBox* colours = make_box("colour-map", colour_map_names(), "Colour map");
-    stretch->setCurrentIndex(static_cast<int>(view_->figure().scale.stretch()));
-    for (QComboBox* box : {stretch, colours}) {
-        connect(box, &QComboBox::currentIndexChanged, this,
-                [=, this] { view_->set_look(colours->currentText(), static_cast<Stretch>(stretch->currentIndex())); });
+    connect(reading_, &QComboBox::currentIndexChanged, this, [this] {
+        source_.reset();
+        reset_limits();
+        show_chosen_layer();
+    });
+    for (QComboBox* box : {stretch_, colours_}) {
+        connect(box, &QComboBox::currentIndexChanged, this, &ImagePanel::apply_look);
     }
+    connect(playback_, &Playback::moved, this, &ImagePanel::apply_look);
+    reading_->hide();
+    playback_->hide();
+    hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
     auto* menu = new QToolButton;
     menu->setText("View");
     menu->setPopupMode(QToolButton::InstantPopup);
     menu->setMenu(new QMenu(menu));
     menu->menu()->addActions(actions());
-    tabs_->setDrawBase(false);
-    tabs_->setUsesScrollButtons(false);
-
     auto* controls = new QWidget;
     auto* row = new QHBoxLayout(controls);
-    row->setContentsMargins(10, 4, 10, 2);
-    row->addWidget(tabs_);
-    row->addStretch();
-    for (QWidget* control : std::initializer_list<QWidget*>{clip_, stretch, colours, menu}) {
+    row->setContentsMargins(12, 2, 10, 2);
+    row->addWidget(hint_, 1);
+    row->addWidget(playback_, 1);
+    for (QWidget* control : std::initializer_list<QWidget*>{reading_, clip_, stretch_, colours_, menu}) {
         row->addWidget(control);
     }
     return controls;
 }
 
-void ImagePanel::show_layers(const std::vector<Layer>& layers, bool is_new_input) {
-    layers_ = layers;
+/// The user's choice stays if the new run has that layer, unless it was merely the first.
+void ImagePanel::set_tabs(const std::vector<Layer>& layers) {
     const QSignalBlocker quiet(tabs_);
-    for (int index = tabs_->count(); index < std::ssize(layers); ++index) {
-        tabs_->addTab(QString::fromStdString(layers[index].title));
+    if (!std::ranges::equal(layers, layers_, {}, &Layer::name, &Layer::name)) {
+        const auto chosen =
+            tabs_->currentIndex() > 0 ? std::ranges::find(layers, wanted_layer(), &Layer::name) : layers.end();
+        while (tabs_->count() > 0) {
+            tabs_->removeTab(0);
+        }
+        for (const Layer& layer : layers) {
+            tabs_->addTab(QString::fromStdString(layer.title));
+        }
+        tabs_->setCurrentIndex(chosen == layers.end() ? 0 : static_cast<int>(chosen - layers.begin()));
     }
+    layers_ = layers;
+}
+
+void ImagePanel::reset_limits() {
+    clip_->setCurrentIndex(clip_->currentData().isValid() ? clip_->currentIndex() : clip_->findData(default_share));
+}
+
+void ImagePanel::show_layers(const std::vector<Layer>& layers, bool is_new_input) {
+    set_tabs(layers);
     if (is_new_input) {
         clip_->setCurrentIndex(clip_->findData(default_share));
-        cut_position_.reset();
+        mark_.reset();
         view_->fit();
     }
     show_chosen_layer();
@@ -137,10 +170,36 @@ void ImagePanel::show_tab_of_layer_shown() {
     }
 }
 
+void ImagePanel::pick(const Pick& pick) {
+    mark(pick);
+    if (const auto point = carried(pick.start, pick.frame, view_->figure().layer.frame); point && !pick.end) {
+        view_->bring_into_view(*point);
+    }
+    emit picked(pick);
+}
+
+void ImagePanel::mark(const Pick& pick) {
+    mark_ = pick;
+    place_cuts();
+}
+
 void ImagePanel::show_chosen_layer() {
     const Layer& layer = layers_.at(tabs_->currentIndex());
-    if (layer.raster && layer.raster != view_->figure().layer.raster) {
-        view_->set_layer(layer);
+    if (!layer.raster) {
+        return;
+    }
+    if (source_.lock() == layer.raster) { // the check has added to it
+        Layer shown = view_->figure().layer;
+        shown.overlay = layer.overlay;
+        shown.header = layer.header;
+        view_->set_layer(shown);
+    } else {
+        source_ = layer.raster;
+        view_->set_layer(layer.read_as(static_cast<Reading>(reading_->currentIndex())));
+        reading_->setVisible(layer.raster->is_complex());
+        playback_->setVisible(layer.look == Look::sequence);
+        hint_->setVisible(layer.look != Look::sequence);
+        apply_look();
         apply_limits();
         place_cuts();
     }
@@ -155,19 +214,22 @@ void ImagePanel::apply_limits() {
     }
 }
 
-void ImagePanel::place_cuts() {
+void ImagePanel::apply_look() {
     const Layer& layer = view_->figure().layer;
-    if (!layer.raster) {
-        return;
+    const QString map = colours_->currentIndex() == 0 ? colour_map_for(layer) : colours_->currentText();
+    if (const QString look = map + stretch_->currentText(); std::exchange(look_, look) != look) {
+        view_->set_look(map, static_cast<Stretch>(stretch_->currentIndex()));
     }
-    Pixel pixel = layer.statistics.peak;
-    const Shape shape = layer.raster->shape();
-    const auto point = cut_position_ ? carried(cut_position_->first, cut_position_->second, layer.frame) : std::nullopt;
-    if (point && QRectF(-0.5, -0.5, shape.columns - 0.001, shape.rows - 0.001).contains(point->x, point->y)) {
-        pixel = {greater(qRound(point->y), 0), greater(qRound(point->x), 0)};
+    view_->set_ceiling(layer.look == Look::sequence ? static_cast<float>(playback_->share() * layer.statistics.maximum)
+                                                    : HUGE_VALF);
+}
+
+void ImagePanel::place_cuts() {
+    if (const Layer& layer = view_->figure().layer; layer.raster) {
+        const Place place = place_on(layer, mark_).value_or(Place{layer.statistics.peak});
+        view_->set_marker(place);
+        cuts_->show_cuts(layer, place.start);
     }
-    view_->set_marker(pixel);
-    cuts_->show_cuts(layer, pixel);
 }
 
 } // namespace phasor

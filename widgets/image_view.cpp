@@ -50,9 +50,11 @@ ImageView::~ImageView() {
 void ImageView::set_layer(const Layer& layer) {
     const auto centre =
         figure_.layer.raster && !fitted_ ? carried(figure_.centre, figure_.layer.frame, layer.frame) : std::nullopt;
-    const double growth = pixel_width(layer.frame) / pixel_width(figure_.layer.frame);
+    const double growth = std::abs(pixel_width(layer.frame) / pixel_width(figure_.layer.frame));
+    if (layer.raster != figure_.layer.raster) {
+        cells_excerpt_ = {};
+    }
     figure_.layer = layer;
-    cells_excerpt_ = {};
     if (centre) {
         figure_.centre = *centre;
         figure_.zoom = lesser(figure_.zoom * growth, most_zoom);
@@ -78,9 +80,23 @@ void ImageView::set_overlays(bool grid, bool outlines) {
     redraw();
 }
 
-void ImageView::set_marker(Pixel pixel) {
-    marker_ = pixel;
+void ImageView::set_ceiling(float ceiling) {
+    figure_.scale.ceiling = ceiling;
     redraw();
+}
+
+void ImageView::set_marker(const Place& place) {
+    if (!drawing_) {
+        marker_ = place;
+        redraw();
+    }
+}
+
+void ImageView::bring_into_view(ImagePoint point) {
+    if (!figure_.pixel_at(figure_.to_page(point))) {
+        figure_.centre = point;
+        view_moved();
+    }
 }
 
 void ImageView::fit() {
@@ -100,6 +116,9 @@ QString ImageView::display_path() const {
 }
 
 void ImageView::zoom_about(QPointF point, double factor) {
+    if (!figure_.layer.raster) {
+        return;
+    }
     const ImagePoint before = figure_.to_image(point);
     figure_.zoom = lesser(figure_.zoom * factor, most_zoom);
     const ImagePoint after = figure_.to_image(point);
@@ -116,13 +135,13 @@ void ImageView::view_moved() {
     if (fitted_) {
         figure_.fit();
     }
-    const auto confined = [&](double centre, int pixels, int page) {
-        const double half = lesser(page / figure_.zoom, 1.0 * pixels) / 2;
+    const auto confined = [&](double centre, int pixels, double pixels_in_view) {
+        const double half = lesser(std::abs(pixels_in_view), 1.0 * pixels) / 2;
         return clamped(centre, half - 0.5, pixels - half - 0.5);
     };
     const Shape shape = figure_.layer.raster->shape();
-    figure_.centre = {confined(figure_.centre.x, shape.columns, figure_.area.width()),
-                      confined(figure_.centre.y, shape.rows, figure_.area.height())};
+    figure_.centre = {confined(figure_.centre.x, shape.columns, figure_.area.width() / figure_.pixel_size().x()),
+                      confined(figure_.centre.y, shape.rows, figure_.area.height() / figure_.pixel_size().y())};
     report_pointer();
     redraw();
 }
@@ -137,6 +156,9 @@ void ImageView::redraw() {
 void ImageView::report_pointer() {
     const auto pixel = pointer_ ? figure_.pixel_at(*pointer_) : std::nullopt;
     emit pointed(pixel ? read_out(figure_.layer, *pixel) : QString());
+    if (drawing_ || (figure_.layer.overlay && !figure_.layer.overlay->cursor_boxes.empty())) {
+        overlay_->update();
+    }
 }
 
 bool ImageView::eventFilter(QObject* watched, QEvent* event) {
@@ -157,15 +179,43 @@ void ImageView::paint_overlay() {
         paint_pixels(painter, figure_, cells_, devicePixelRatioF());
     }
     paint_annotations(painter, figure_, palette());
-    if (marker_) { // in the colours of the two cuts, and clear of the pixel itself
-        const QPointF point = figure_.to_page(ImagePoint{1.0 * marker_->column, 1.0 * marker_->row});
-        const double gap = 7 + figure_.zoom / 2;
-        painter.setClipRect(figure_.frame());
-        for (const auto& [colour, along] : {std::pair{first_accent, QPointF(1, 0)}, {second_accent, QPointF(0, 1)}}) {
-            painter.setPen(QPen(QColor(colour), 2));
-            painter.drawLine(point + along * gap, point + along * (gap + 7));
-            painter.drawLine(point - along * gap, point - along * (gap + 7));
+    painter.setClipRect(figure_.frame());
+    if (marker_) {
+        paint_marker(painter, *marker_);
+    }
+    if (const auto pixel = pointer_ ? figure_.pixel_at(*pointer_) : std::nullopt; pixel && figure_.layer.overlay) {
+        paint_cursor_boxes(painter, *pixel);
+    }
+}
+
+void ImageView::paint_marker(QPainter& painter, const Place& place) const {
+    const auto on_page = [&](Pixel pixel) { return figure_.to_page(ImagePoint{1.0 * pixel.column, 1.0 * pixel.row}); };
+    const QPointF point = on_page(place.start);
+    if (place.end) {
+        painter.setRenderHint(QPainter::Antialiasing);
+        for (const QPen& pen : {QPen(Qt::black, 3.5), QPen(Qt::white, 1.5)}) {
+            painter.setPen(pen);
+            painter.drawLine(point, on_page(*place.end));
+            painter.drawEllipse(point, 3, 3);
         }
+        return;
+    }
+    // In the colours of the two cuts, and clear of the pixel itself.
+    for (const auto& [colour, along] : {std::pair{first_accent, QPointF(1, 0)}, {second_accent, QPointF(0, 1)}}) {
+        const double gap = 9 + std::abs(QPointF::dotProduct(figure_.pixel_size(), along)) / 2;
+        painter.setPen(QPen(QColor(colour), 2));
+        painter.drawLine(point + along * gap, point + along * (gap + 7));
+        painter.drawLine(point - along * gap, point - along * (gap + 7));
+    }
+}
+
+void ImageView::paint_cursor_boxes(QPainter& painter, Pixel pixel) const {
+    std::size_t count = 0;
+    for (const Pixel reach : figure_.layer.overlay->cursor_boxes) {
+        const QRectF box = figure_.to_page(
+            Region{{pixel.row - reach.row, pixel.column - reach.column}, {2 * reach.row + 1, 2 * reach.column + 1}});
+        painter.setPen(QPen(Qt::white, 1, count++ == 0 ? Qt::SolidLine : Qt::DotLine));
+        painter.drawRect(box);
     }
 }
 
@@ -189,26 +239,34 @@ void ImageView::wheelEvent(QWheelEvent* event) {
 void ImageView::mousePressEvent(QMouseEvent* event) {
     pressed_at_ = event->position();
     dragging_ = false;
+    const auto pixel = figure_.pixel_at(event->position());
+    drawing_ = pixel && event->modifiers().testFlag(Qt::ShiftModifier);
+    if (pixel && drawing_) {
+        marker_ = {*pixel};
+    }
 }
 
 void ImageView::mouseMoveEvent(QMouseEvent* event) {
     pointer_ = event->position();
-    if (pressed_at_ && (dragging_ || (*pointer_ - *pressed_at_).manhattanLength() > 4)) {
-        const QPointF shift = (*pointer_ - *pressed_at_) / figure_.zoom;
-        figure_.centre = {figure_.centre.x - shift.x(), figure_.centre.y + shift.y()};
+    if (const auto pixel = figure_.pixel_at(*pointer_); drawing_ && marker_ && pixel) {
+        marker_->end = pixel;
+        emit picked(*marker_);
+    } else if (!drawing_ && figure_.layer.raster && pressed_at_ &&
+               (dragging_ || (*pointer_ - *pressed_at_).manhattanLength() > 4)) {
+        figure_.centre = figure_.to_image(QRectF(figure_.area).center() - (*pointer_ - *pressed_at_));
         pressed_at_ = pointer_;
         dragging_ = true;
         view_moved();
-    } else {
-        report_pointer();
     }
+    report_pointer();
 }
 
 void ImageView::mouseReleaseEvent(QMouseEvent* event) {
-    if (const auto pixel = figure_.pixel_at(event->position()); pixel && pressed_at_ && !dragging_) {
-        emit clicked(*pixel);
+    if (const auto pixel = figure_.pixel_at(event->position()); pixel && pressed_at_ && !dragging_ && !drawing_) {
+        emit picked({*pixel});
     }
     pressed_at_.reset();
+    drawing_ = false;
 }
 
 void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/inspection.hpp"
 #include "core/base/texture_bridge.hpp"
 #include "widgets/figure.hpp"
 #include "widgets/painting.hpp"
@@ -24,7 +25,11 @@ public:
     void set_limits(Range limits);
     void set_look(const QString& colour_map, Stretch stretch);
     void set_overlays(bool grid, bool outlines);
-    void set_marker(Pixel pixel);
+    void set_ceiling(float ceiling);
+    /// A cross at its start, or a line if it has an end.
+    void set_marker(const Place& place);
+    /// Pans only if the point is out of view.
+    void bring_into_view(ImagePoint point);
     void fit();
     void zoom_by(double factor);
 
@@ -37,7 +42,8 @@ public:
 signals:
     /// The pixel, its position and its value; empty when the pointer leaves the image.
     void pointed(const QString& read_out);
-    void clicked(Pixel pixel);
+    /// By a click, or by a drag with Shift held.
+    void picked(const Place& place);
     void display_path_changed();
     /// New pixels have reached the screen.
     void pixels_shown();
@@ -57,16 +63,19 @@ private:
     void view_moved();
     void redraw();
     void paint_overlay();
+    void paint_marker(QPainter& painter, const Place& place) const;
+    void paint_cursor_boxes(QPainter& painter, Pixel pixel) const;
     void report_pointer();
 
     Figure figure_;
     GlCanvas* canvas_ = nullptr;
     QWidget* overlay_ = nullptr;
     bool fitted_ = true;
-    std::optional<Pixel> marker_;
+    std::optional<Place> marker_;
     std::optional<QPointF> pointer_;
     std::optional<QPointF> pressed_at_;
     bool dragging_ = false;
+    bool drawing_ = false;
 
     // For painting without OpenGL.
     std::vector<float> cells_;

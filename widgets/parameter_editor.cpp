@@ -1,6 +1,7 @@
 #include "widgets/parameter_editor.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "widgets/slider_scale.hpp"
 #include "widgets/theme.hpp"
 
@@ -17,6 +18,20 @@ namespace {
 
 bool is_automatic(const Value& value) {
     return value == Value(std::string(automatic));
+}
+
+/// Small and square, for the end of a row.
+QToolButton* make_toggle(const QString& text, const QString& tip) {
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setToolTip(tip);
+    button->setProperty("role", "auto");
+    button->setCheckable(true);
+    button->setFixedWidth(button->fontMetrics().height() + 6);
+    QSizePolicy policy = button->sizePolicy();
+    policy.setRetainSizeWhenHidden(true); // keeps the fields in one column
+    button->setSizePolicy(policy);
+    return button;
 }
 
 class ChoiceEditor final : public ParameterEditor {
@@ -117,57 +132,86 @@ private:
     }
 };
 
+class PixelEditor final : public TextEditor {
+public:
+    explicit PixelEditor(const Parameter& parameter) : TextEditor(parameter) { layout()->addWidget(waiting_); }
+
+    void offer_pixel(Pixel pixel) override {
+        if (waiting_->isChecked()) {
+            waiting_->setChecked(false);
+            emit edited(QString("%1,%2").arg(pixel.row).arg(pixel.column));
+        }
+    }
+
+private:
+    QToolButton* waiting_ = make_toggle("+", "Press, and then click the image");
+};
+
+/// A pair of numbers has a slider for each.
 class NumberEditor final : public TextEditor {
 public:
     explicit NumberEditor(const Parameter& parameter) : TextEditor(parameter), scale_(parameter) {
         field_->setFixedWidth(fontMetrics().horizontalAdvance("000.00 arcmin") + 12);
-        slider_->setRange(0, scale_.steps());
-        slider_->setPageStep(std::max(scale_.steps() / 10, 1));
-        add_control(slider_, 1);
-        static_cast<QHBoxLayout*>(layout())->insertWidget(0, slider_, 1);
-        connect(slider_, &QSlider::valueChanged, this, [this](int position) {
-            dragged_to_ = parameter_.parse(scale_.text(position));
-            show_text(QString::fromStdString(scale_.text(position)));
-            emit edited(field_->text());
-        });
+        for (QSlider* slider : sliders_) {
+            slider->setRange(0, scale_.steps());
+            slider->setPageStep(std::max(scale_.steps() / 10, 1));
+            add_control(slider, 1);
+            static_cast<QHBoxLayout*>(layout())->insertWidget(slider == sliders_[0] ? 0 : 1, slider, 1);
+            connect(slider, &QSlider::valueChanged, this, [this, slider](int position) {
+                parts_.at(slider == sliders_[0] ? 0 : 1) = scale_.text(position);
+                const std::string text = sliders_[1]->isHidden() ? parts_[0] : parts_[0] + "," + parts_[1];
+                dragged_to_ = parameter_.parse(text);
+                show_text(QString::fromStdString(text));
+                emit edited(field_->text());
+            });
+        }
+        sliders_[1]->hide();
 
-        automatic_->setText("A");
-        automatic_->setToolTip("Choose automatically");
-        automatic_->setProperty("role", "auto");
-        automatic_->setCheckable(true);
-        automatic_->setFixedWidth(fontMetrics().height() + 6);
-        QSizePolicy policy = automatic_->sizePolicy();
-        policy.setRetainSizeWhenHidden(true); // keeps the fields in one column
-        automatic_->setSizePolicy(policy);
-        layout()->addWidget(automatic_);
-        automatic_->setVisible(parameter.may_be_automatic());
-        connect(automatic_, &QToolButton::clicked, this, [this](bool on) {
-            emit edited(on ? "auto"
-                           : QString::fromStdString(parameter_.format(number_.value_or(parameter_.slider.low))));
+        const QString offered = QString::fromStdString(parameter.offered);
+        toggle_ = offered.isEmpty() ? make_toggle("A", "Choose automatically")
+                                    : make_toggle("✓", "Use " + offered + ", or none");
+        layout()->addWidget(toggle_);
+        toggle_->setVisible(parameter.may_be_automatic() || !offered.isEmpty());
+        connect(toggle_, &QToolButton::clicked, this, [this, offered](bool on) {
+            const QString in_use = QString::fromStdString(parameter_.format(in_use_.value_or(parameter_.slider.low)));
+            emit edited(on == offered.isEmpty() ? QString::fromStdString(parameter_.initial) : on ? offered : in_use);
         });
     }
 
     void show_value(const Value& value, const std::optional<Value>& in_use) override {
         TextEditor::show_value(value, in_use);
-        automatic_->setChecked(is_automatic(value));
+        toggle_->setChecked(parameter_.offered.empty() ? is_automatic(value) : std::holds_alternative<double>(value));
         const Value shown = is_automatic(value) ? in_use.value_or(value) : value;
-        if (const auto* number = std::get_if<double>(&shown)) {
-            number_ = *number;
-            // Neighbouring positions can round to one value; putting the handle back would trap the arrow keys.
-            if (value != dragged_to_) {
-                const QSignalBlocker quiet(slider_);
-                scale_ = SliderScale(parameter_, *number);
-                slider_->setValue(scale_.position(*number));
-                dragged_to_.reset();
+        std::vector<double> numbers;
+        if (const auto* text = std::get_if<std::string>(&shown)) {
+            for (const std::string_view item : list_items(*text)) {
+                if (const auto number = parse_number(item)) {
+                    numbers.push_back(*number);
+                }
+            }
+        } else {
+            numbers = {std::get<double>(shown)};
+        }
+        in_use_ = numbers.empty() ? in_use_ : shown;
+        // Neighbouring positions can round to one value; putting the handle back would trap the arrow keys.
+        if (!numbers.empty() && value != dragged_to_) {
+            sliders_[1]->setHidden(numbers.size() == 1);
+            scale_ = SliderScale(parameter_, numbers.front());
+            dragged_to_.reset();
+            for (std::size_t part = 0; part < numbers.size(); ++part) {
+                const QSignalBlocker quiet(sliders_.at(part));
+                sliders_.at(part)->setValue(scale_.position(numbers[part]));
+                parts_.at(part) = parameter_.format(numbers[part]);
             }
         }
     }
 
 private:
     SliderScale scale_;
-    QSlider* slider_ = new QSlider(Qt::Horizontal);
-    QToolButton* automatic_ = new QToolButton;
-    std::optional<double> number_;
+    std::array<QSlider*, 2> sliders_{new QSlider(Qt::Horizontal), new QSlider(Qt::Horizontal)};
+    std::array<std::string, 2> parts_;
+    QToolButton* toggle_ = nullptr;
+    std::optional<Value> in_use_;
     std::optional<Value> dragged_to_;
 };
 
@@ -176,6 +220,9 @@ private:
 ParameterEditor* ParameterEditor::make(const Parameter& parameter) {
     if (parameter.is_number()) {
         return new NumberEditor(parameter);
+    }
+    if (parameter.kind == Parameter::Kind::pixel) {
+        return new PixelEditor(parameter);
     }
     if (parameter.choices.empty()) {
         return new TextEditor(parameter);

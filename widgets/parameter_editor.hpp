@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/parameter.hpp"
+#include "core/base/shape.hpp"
 
 #include <QWidget>
 
@@ -18,6 +19,9 @@ public:
 
     /// `in_use` is what the latest run made of it, shown while the value is automatic.
     virtual void show_value(const Value& value, const std::optional<Value>& in_use) = 0;
+
+    /// The user has clicked the image. An editor that was waiting for that takes it.
+    virtual void offer_pixel(Pixel /*pixel*/) {}
 
 signals:
     /// The parameter accepts this text.

@@ -63,12 +63,18 @@ void ParameterForm::show_in_use(const Values& values) {
     refresh();
 }
 
+void ParameterForm::offer_pixel(Pixel pixel) {
+    for (const Row& row : rows_) {
+        row.editor->offer_pixel(pixel);
+    }
+}
+
 void ParameterForm::refresh() {
     const Settings settings(parameters_, recipe_);
     for (const auto& [parameter, heading, label, editor] : rows_) {
-        // What belongs to the other kind of input is hidden; what another choice would bring into play is greyed.
-        const bool shown = std::ranges::all_of(parameter->applies_when, [&](const Condition& condition) {
-            return condition.parameter != when_simulated().parameter || settings.holds(condition);
+        // A group that does not apply is hidden; within one, what another choice would bring into play is greyed.
+        const bool shown = std::ranges::any_of(rows_, [&, group = heading](const Row& row) {
+            return row.heading == group && settings.applies(*row.parameter);
         });
         const bool applies = settings.applies(*parameter);
         heading->setVisible(shown);

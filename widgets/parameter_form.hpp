@@ -22,6 +22,9 @@ public:
     /// Shows what a run made of the automatic values.
     void show_in_use(const Values& values);
 
+    /// For a parameter that waits for a click on the image.
+    void offer_pixel(Pixel pixel);
+
 signals:
     void edited();
     void rejected(const QString& why);

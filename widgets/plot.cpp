@@ -44,6 +44,18 @@ void Plot::set_title(const QString& title) {
     heading_->setText(title);
 }
 
+void Plot::show_legend() {
+    QCPLegend& legend = *plot().legend;
+    legend.setVisible(true);
+    legend.setBrush(Qt::NoBrush);
+    legend.setBorderPen(Qt::NoPen);
+    legend.setFont(plot().font());
+    legend.setTextColor(plot().xAxis->labelColor());
+    legend.setIconSize(12, 6);
+    legend.setRowSpacing(0);
+    plot().axisRect()->insetLayout()->setMargins({});
+}
+
 void Plot::redraw() {
     if (!redraw_.isActive()) {
         redraw_.start(std::chrono::milliseconds(30));

@@ -14,15 +14,7 @@ CutPlot::CutPlot() : Plot("Cuts") {
         graph->setPen(QColor(colour));
         graph->setName(name);
     }
-    QCPLegend& legend = *plot().legend;
-    legend.setVisible(true);
-    legend.setBrush(Qt::NoBrush);
-    legend.setBorderPen(Qt::NoPen);
-    legend.setFont(plot().font());
-    legend.setTextColor(plot().xAxis->labelColor());
-    legend.setIconSize(12, 6);
-    legend.setRowSpacing(0);
-    plot().axisRect()->insetLayout()->setMargins({});
+    show_legend();
     plot().setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     plot().axisRect()->setRangeDrag(Qt::Horizontal);
     plot().axisRect()->setRangeZoom(Qt::Horizontal);

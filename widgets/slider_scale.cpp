@@ -24,7 +24,7 @@ double SliderScale::straightened(double value) const {
     if (logarithmic_) {
         return std::log(value);
     }
-    return parameter_->kind == square ? std::sqrt(value) : value;
+    return parameter_->kind == square ? std::sqrt(value) : parameter_->kind == odd ? (value + 1) / 2 : value;
 }
 
 int SliderScale::position(double value) const {
@@ -39,6 +39,8 @@ std::string SliderScale::text(int position) const {
     double value = logarithmic_ ? std::exp(along) : along;
     if (parameter_->kind == square) {
         value = along * along;
+    } else if (parameter_->kind == odd) {
+        value = 2 * along - 1;
     }
     if (parameter_->kind != quantity) {
         return parameter_->format(std::round(round_to_digits(value, 3)));

@@ -1,42 +1,121 @@
 #include "widgets/table_view.hpp"
 
 #include <QHeaderView>
+#include <QScopedValueRollback>
+
+#include <algorithm>
+#include <numeric>
 
 namespace phasor {
 
-TableView::TableView() {
-    setEditTriggers(NoEditTriggers);
+class TableModel final : public QAbstractTableModel {
+public:
+    using QAbstractTableModel::QAbstractTableModel;
+
+    void set_table(std::shared_ptr<const Table> table) {
+        table_ = std::move(table);
+        sort(sorted_by_, order_);
+    }
+
+    [[nodiscard]] const Table& table() const { return *table_; }
+    [[nodiscard]] int rowCount(const QModelIndex& /*parent*/) const override { return static_cast<int>(rows_.size()); }
+    [[nodiscard]] int columnCount(const QModelIndex& /*parent*/) const override {
+        return static_cast<int>(table_->columns.size());
+    }
+
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
+        const std::size_t row = rows_[index.row()];
+        if (role == Qt::TextAlignmentRole) {
+            const bool is_number = std::holds_alternative<double>(table_->rows[row][index.column()]);
+            return (Qt::AlignVCenter | (is_number ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+        }
+        return role == Qt::DisplayRole ? QString::fromStdString(table_->text(row, index.column())) : QVariant();
+    }
+
+    [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
+        if (role != Qt::DisplayRole) {
+            return {};
+        }
+        return orientation == Qt::Horizontal ? QString::fromStdString(table_->columns[section].label)
+                                             : QString::number(rows_[section] + 1);
+    }
+
+    void sort(int column, Qt::SortOrder order) override {
+        beginResetModel();
+        sorted_by_ = column;
+        order_ = order;
+        rows_.resize(table_->rows.size());
+        std::iota(rows_.begin(), rows_.end(), 0);
+        if (column >= 0 && column < columnCount({})) {
+            const auto key = [&](std::size_t row) {
+                const Value& value = table_->rows[row][column];
+                const auto* number = std::get_if<double>(&value);
+                return std::pair(number != nullptr && std::isnan(*number) ? Value(-HUGE_VAL) : value, row);
+            };
+            std::ranges::sort(rows_, {}, key);
+            if (order == Qt::DescendingOrder) {
+                std::ranges::reverse(rows_);
+            }
+        }
+        endResetModel();
+    }
+
+    [[nodiscard]] ImagePoint point(int row) const {
+        const std::vector<Value>& values = table_->rows[rows_[row]];
+        return {std::get<double>(values.at(table_->column("column"))),
+                std::get<double>(values.at(table_->column("row")))};
+    }
+
+private:
+    std::shared_ptr<const Table> table_ = std::make_shared<const Table>();
+    std::vector<std::size_t> rows_; ///< in the order shown
+    int sorted_by_ = -1;
+    Qt::SortOrder order_ = Qt::AscendingOrder;
+};
+
+TableView::TableView() : model_(new TableModel(this)) {
+    setModel(model_);
     setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
     setFrameShape(NoFrame);
     setShowGrid(false);
     setAlternatingRowColors(true);
-    horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    horizontalHeader()->setStretchLastSection(true);
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    horizontalHeader()->setResizeContentsPrecision(30);
+    horizontalHeader()->setHighlightSections(false);
+    setSortingEnabled(true);
     verticalHeader()->setMinimumSectionSize(0);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 3);
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& chosen) {
+        if (!is_following_ && !chosen.isEmpty()) {
+            emit picked({model_->table().frame, model_->point(chosen.front().top())});
+        }
+    });
 }
 
-void TableView::show_table(const Table& table) {
-    QStringList titles;
-    for (const std::string& name : table.columns) {
-        titles.push_back(QString::fromStdString(name)
-                             .replace('.', '\n')
-                             .replace("_db", ", dB")
-                             .replace("_px", ", px")
-                             .replace("pslr", "PSLR")
-                             .replace("islr", "ISLR"));
+void TableView::show_table(const std::shared_ptr<const Table>& table) {
+    if (table.get() == &model_->table()) {
+        return;
     }
-    setColumnCount(static_cast<int>(titles.size()));
-    setHorizontalHeaderLabels(titles);
-    setRowCount(static_cast<int>(table.rows.size()));
-    setToolTip("<p>" + QString::fromStdString(table.caption).toHtmlEscaped() + "</p>");
-    for (int row = 0; row < rowCount(); ++row) {
-        for (int column = 0; column < columnCount(); ++column) {
-            const Value& value = table.rows[row][column];
-            auto* item = new QTableWidgetItem(QString::fromStdString(format_cell(value)));
-            item->setTextAlignment(Qt::AlignVCenter |
-                                   (std::holds_alternative<double>(value) ? Qt::AlignRight : Qt::AlignLeft));
-            setItem(row, column, item);
+    model_->set_table(table);
+    setToolTip("<p>" + QString::fromStdString(table->caption).toHtmlEscaped() + "</p>");
+    for (int column = 0; column < model_->columnCount({}); ++column) {
+        const bool is_empty =
+            std::ranges::all_of(table->rows, [&](const auto& row) { return row[column] == Value(""); });
+        setColumnHidden(column, is_empty && !table->rows.empty());
+    }
+    resizeColumnsToContents();
+}
+
+void TableView::select_at(const Pick& pick) {
+    const QScopedValueRollback following(is_following_, true);
+    clearSelection();
+    const auto point = carried(pick.start, pick.frame, model_->table().frame);
+    for (int row = 0; point && row < model_->rowCount({}); ++row) {
+        if (const ImagePoint listed = model_->point(row);
+            greater(std::abs(listed.x - point->x), std::abs(listed.y - point->y)) < 0.75) {
+            selectRow(row);
+            return;
         }
     }
 }

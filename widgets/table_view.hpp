@@ -1,16 +1,31 @@
 #pragma once
 
+#include "core/base/inspection.hpp"
 #include "core/base/result.hpp"
 
-#include <QTableWidget>
+#include <QTableView>
 
 namespace phasor {
 
-/// A result's table. Its caption is the tool tip.
-class TableView final : public QTableWidget {
+class TableModel;
+
+/// A result's table, sortable and linked to the image. Its caption is the tool tip.
+class TableView final : public QTableView {
+    Q_OBJECT
+
 public:
     TableView();
-    void show_table(const Table& table);
+
+    void show_table(const std::shared_ptr<const Table>& table);
+    /// Selects the row that stands at a pick, or none.
+    void select_at(const Pick& pick);
+
+signals:
+    void picked(const Pick& pick);
+
+private:
+    TableModel* model_;
+    bool is_following_ = false; ///< the selection is being moved by the image, not by the user
 };
 
 } // namespace phasor

@@ -60,7 +60,7 @@ Output parse_output(const std::string& text, const std::vector<std::string>& lay
     const std::size_t equals = text.find('=');
     const std::string layer = text.substr(0, equals);
     if (equals == std::string::npos || layer.find_first_of("/.") != std::string::npos) {
-        return {layers.front(), text};
+        return {"", text};
     }
     if (std::ranges::count(layers, layer) == 0) {
         throw UsageError(fmt::format("there is no layer '{}'; there are {}. For a file of that name, write ./{}", layer,
@@ -94,10 +94,7 @@ Command checked_command(const Arguments& arguments, std::string_view engine_name
     for (const std::string& text : arguments.outputs) {
         const Output& output = command.outputs.emplace_back(parse_output(text, engine.layers));
         require_known_format(output.path, engine);
-        claim(output.path);
-        if (extension_of(output.path) == ".img") {
-            claim(output.path.string() + ".hdr");
-        }
+        std::ranges::for_each(files_written(output.path), claim);
     }
     if (!command.report.empty()) {
         claim(command.report);

@@ -9,7 +9,7 @@
 namespace phasor::cli {
 
 struct Output {
-    std::string layer;
+    std::string layer; ///< empty for the one that suits the format
     std::filesystem::path path;
 };
 

@@ -4,7 +4,6 @@
 #include "app/outputs.hpp"
 #include "app/repeated_run.hpp"
 #include "core/base/worker.hpp"
-#include "core/formats/files.hpp"
 #include "core/formats/report_file.hpp"
 
 #include <QGuiApplication>
@@ -57,6 +56,13 @@ void supervise(const Worker::Job& job) {
     }
 }
 
+std::string layer_for(const Output& output, const Result& result) {
+    if (!output.layer.empty()) {
+        return output.layer;
+    }
+    return is_figure(output.path) || result.main_layer.empty() ? result.layers.front().name : result.main_layer;
+}
+
 void write_outputs(const Command& command, const Result& result) {
     // Figures need Qt's fonts, but no display.
     std::array<std::string, 3> words{"phasor-cli", "-platform", "offscreen"};
@@ -64,12 +70,12 @@ void write_outputs(const Command& command, const Result& result) {
     int count = arguments.size();
     std::optional<QGuiApplication> fonts;
     for (const Output& output : command.outputs) {
-        if (extension_of(output.path) == ".png" && !fonts) {
+        if (is_figure(output.path) && !fonts) {
             qputenv("QT_LOGGING_RULES", "default.warning=false"); // of a runtime folder that it never uses
             fonts.emplace(count, arguments.data());
             std::setlocale(LC_NUMERIC, "C");
         }
-        write_output(output.path, result, result.layer(output.layer));
+        write_output(output.path, result, result.layer(layer_for(output, result)));
         fmt::print("Wrote {}\n", output.path.string());
     }
     if (!command.report.empty()) {
@@ -91,7 +97,7 @@ int execute(const Command& command) {
     supervise([&](Progress& progress) {
         result = run_repeatedly(*engine, settings, command.repeat, progress);
         for (const Output& output : command.outputs) {
-            engine->fill_layer(result, output.layer, progress);
+            engine->fill_layer(result, layer_for(output, result), progress);
         }
         engine->check(result, progress);
     });

@@ -8,16 +8,21 @@ namespace phasor::cli {
 namespace {
 
 std::string aligned(const Table& table) {
-    std::vector<std::string> lines(table.rows.size() + 1);
+    constexpr std::size_t most_rows = 25;
+    const std::size_t rows = std::min(table.rows.size(), most_rows);
+    std::vector<std::string> lines(rows + 1);
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        std::vector cells{table.columns[column]};
-        for (const std::vector<Value>& row : table.rows) {
-            cells.push_back(format_cell(row[column]));
+        std::vector cells{table.columns[column].name};
+        for (std::size_t row = 0; row < rows; ++row) {
+            cells.push_back(table.text(row, column));
         }
         const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
         for (std::size_t line = 0; line < lines.size(); ++line) {
             lines[line] += fmt::format("{:>{}}  ", cells[line], width);
         }
+    }
+    if (rows < table.rows.size()) {
+        lines.push_back(fmt::format("and {} more; --out FILE.csv writes all", table.rows.size() - rows));
     }
     return fmt::format("\n{}\n{}\n", fmt::join(lines, "\n"), table.caption);
 }
@@ -44,8 +49,8 @@ std::string summary(const Result& result) {
     for (const auto& [label, time] : times.around_compute()) {
         line(label, format_milliseconds(time));
     }
-    for (const Table& table : result.tables) {
-        text += table.rows.empty() ? "" : aligned(table);
+    if (result.table && !result.table->rows.empty()) {
+        text += aligned(*result.table);
     }
     return text;
 }

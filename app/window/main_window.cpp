@@ -157,6 +157,14 @@ void MainWindow::connect_engine_parts() {
         controller_->complete(is_busy() || !shown_ ? workspace_->form().recipe() : shown_->recipe,
                               workspace_->panel().wanted_layer());
     });
+    connect(&workspace_->panel(), &ImagePanel::picked, this, [this](const std::optional<Pick>& pick) {
+        controller_->set_pick(pick);
+        if (shown_ && !engine_->description.inspection_hint.empty()) {
+            controller_->complete(is_busy() ? workspace_->form().recipe() : shown_->recipe,
+                                  workspace_->panel().wanted_layer());
+        }
+    });
+    connect(controller_.get(), &RunController::inspected, workspace_, &Workspace::show_inspection);
     connect(&workspace_->banner(), &Banner::back_wanted, this, [this] {
         if (shown_) {
             adopt(shown_->recipe);
@@ -201,6 +209,7 @@ void MainWindow::adopt(const Recipe& recipe) {
     workspace_->form().set_recipe(recipe);
     workspace_->show_input(recipe);
     controller_->cancel();
+    controller_->set_pick({});
     run();
 }
 
@@ -278,11 +287,8 @@ void MainWindow::export_to(const QString& path) {
         return;
     }
     Figure look = workspace_->view().figure();
-    if (const Layer& checked = shown_->result.layer(look.layer.name); checked.raster == look.layer.raster) {
-        look.layer = checked;
-    }
     const auto inputs = Settings(engine_->description.parameters, shown_->recipe).files();
-    exporting_ = std::async(std::launch::async, [this, path, inputs, engine = engine_, tables = shown_->result.tables,
+    exporting_ = std::async(std::launch::async, [this, path, inputs, engine = engine_, table = shown_->result.table,
                                                  kept = std::move(look), before = std::move(exporting_)]() mutable {
         const Figure figure = std::move(kept); // the future outlives the job, and must not hold the pixels
         if (const std::future<void> earlier = std::move(before); earlier.valid()) {
@@ -290,8 +296,10 @@ void MainWindow::export_to(const QString& path) {
         }
         try {
             require_known_format(path.toStdString(), engine->description);
-            require_safe_output(path.toStdString(), inputs);
-            write_output(path.toStdString(), {.tables = tables}, figure.layer, &figure);
+            for (const std::filesystem::path& file : files_written(path.toStdString())) {
+                require_safe_output(file, inputs);
+            }
+            write_output(path.toStdString(), {.table = table}, figure.layer, &figure);
             QMetaObject::invokeMethod(this, [this, path] { status_->showMessage("Wrote " + path, 5000); });
         } catch (const std::exception& error) {
             QMetaObject::invokeMethod(this, [this, why = QString::fromStdString(explain(error))] {

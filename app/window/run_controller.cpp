@@ -12,11 +12,11 @@ RunController::RunController(const EngineEntry& engine, QObject* parent)
 }
 
 void RunController::run(const Recipe& recipe, const std::string& layer) {
-    request({recipe, layer, true});
+    request({recipe, layer, true, pick_});
 }
 
 void RunController::complete(const Recipe& recipe, const std::string& layer) {
-    request({recipe, layer, false});
+    request({recipe, layer, false, pick_});
 }
 
 void RunController::cancel() {
@@ -27,6 +27,7 @@ void RunController::cancel() {
 }
 
 void RunController::request(Request request) {
+    request.afresh = request.afresh || (waiting_ && waiting_->afresh);
     waiting_ = std::move(request);
     if (!grace_.isActive()) {
         submit_waiting();
@@ -45,10 +46,14 @@ void RunController::submit_waiting() {
 }
 
 void RunController::work(const Request& request, std::uint64_t ticket, Progress& progress) {
-    const auto post = [&](const auto& announce) {
-        QMetaObject::invokeMethod(this, [this, ticket, announce] {
+    // Figures that are to follow a slider must be measured before the next run takes over.
+    const bool inspects = !entry_.description.inspection_hint.empty();
+    const auto post = [&](bool gives_way, const auto& announce) {
+        QMetaObject::invokeMethod(this, [this, ticket, gives_way, announce] {
             if (ticket == ticket_) {
-                submit_waiting(); // first, so that the next run overlaps the drawing of this one
+                if (gives_way) {
+                    submit_waiting(); // first, so that the next run overlaps the drawing of this one
+                }
                 announce();
             }
         });
@@ -60,19 +65,24 @@ void RunController::work(const Request& request, std::uint64_t ticket, Progress&
                 Run{request.recipe, engine_->run(Settings(entry_.description.parameters, request.recipe), progress)};
         }
         Run& run = *latest_;
-        if (!request.layer.empty()) {
+        if (run.result.has_layer(request.layer)) {
             engine_->fill_layer(run.result, request.layer, progress);
         }
-        post([this, run] { emit delivered(run); });
+        post(!inspects, [this, run] { emit delivered(run); });
         if (!run.checked) {
             engine_->check(run.result, progress);
             run.checked = true;
-            post([this, run] { emit delivered(run); });
+            post(!inspects, [this, run] { emit delivered(run); });
+        }
+        if (inspects) {
+            post(true, [this, run, inspection = engine_->inspect(run.result, request.pick)] {
+                emit inspected(run, inspection);
+            });
         }
     } catch (const Cancelled&) {
         throw;
     } catch (const std::exception& error) {
-        post([this, why = QString::fromStdString(explain(error))] { emit failed(why); });
+        post(true, [this, why = QString::fromStdString(explain(error))] { emit failed(why); });
     }
 }
 

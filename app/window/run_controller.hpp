@@ -26,6 +26,8 @@ public:
     void run(const Recipe& recipe, const std::string& layer);
     /// As `run`, but keeps what the latest run has if it was of this recipe.
     void complete(const Recipe& recipe, const std::string& layer);
+    /// Where later runs are inspected.
+    void set_pick(const std::optional<Pick>& pick) { pick_ = pick; }
     void cancel();
 
     /// Null while nothing is running.
@@ -34,6 +36,7 @@ public:
 signals:
     void started();
     void delivered(const Run& run);
+    void inspected(const Run& run, const Inspection& inspection);
     void failed(const QString& why);
 
 private:
@@ -41,6 +44,7 @@ private:
         Recipe recipe;
         std::string layer;
         bool afresh;
+        std::optional<Pick> pick;
     };
 
     void request(Request request);
@@ -48,6 +52,7 @@ private:
     void work(const Request& request, std::uint64_t ticket, Progress& progress);
 
     const EngineEntry& entry_;
+    std::optional<Pick> pick_;
     std::optional<Request> waiting_;
     QTimer grace_;             ///< active while a young run has yet to deliver its picture
     std::uint64_t ticket_ = 0; ///< of the newest job; what older ones post is dropped

@@ -5,6 +5,7 @@
 #include "widgets/histogram_plot.hpp"
 #include "widgets/image_panel.hpp"
 #include "widgets/image_view.hpp"
+#include "widgets/inspector.hpp"
 #include "widgets/metric_table.hpp"
 #include "widgets/parameter_form.hpp"
 #include "widgets/result_plots.hpp"
@@ -14,6 +15,8 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QScrollArea>
+#include <QTabBar>
+#include <QTabWidget>
 
 namespace phasor {
 namespace {
@@ -69,21 +72,32 @@ QLabel* wrapping(QLabel* label) {
 Workspace::Workspace(const EngineDescription& engine, Painting painting)
     : form_(new ParameterForm(engine.parameters)), view_(new ImageView(gpu::make_texture_bridge(), painting)),
       banner_(new Banner), scatter_(new ScatterPlot), stages_(new StagePlot), metrics_(new MetricTable),
-      table_(new TableView), input_title_(wrapping(plain_label({}, "title"))),
-      input_summary_(wrapping(plain_label({}, "quiet"))), time_(plain_label({}, "figure")),
-      error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))) {
+      table_(new TableView), inspector_(new Inspector), shelf_(new QTabWidget),
+      input_title_(wrapping(plain_label({}, "title"))), input_summary_(wrapping(plain_label({}, "quiet"))),
+      time_(plain_label({}, "figure")), error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))) {
     auto* histogram = new HistogramPlot;
     auto* cuts = new CutPlot;
-    panel_ = new ImagePanel(view_, histogram, cuts);
+    panel_ = new ImagePanel(view_, histogram, cuts, QString::fromStdString(engine.inspection_hint));
+    connect(view_, &ImageView::picked, this, [this](const Place& place) { form_->offer_pixel(place.start); });
+    connect(table_, &TableView::picked, panel_, &ImagePanel::pick);
 
-    table_->hide();
     const int line = fontMetrics().height();
     QWidget* picture = stacked({panel_, stacked({banner_}, nullptr, {10, 0, 10, 0}), make_headline()}, panel_);
-    QWidget* below = arrange(new QSplitter(Qt::Horizontal), {{histogram, 25 * line, 1}, {stages_, 20 * line, 1}});
-    QWidget* middle =
-        arrange(new QSplitter(Qt::Vertical), {{picture, 40 * line, 1}, {table_, 13 * line, 0}, {below, 10 * line, 0}});
-    QWidget* right = arrange(new QSplitter(Qt::Vertical),
-                             {{cuts, 14 * line, 1}, {scatter_, 18 * line, 1}, {scrolling(metrics_), 20 * line, 1}});
+    QSplitter* plots = arrange(new QSplitter(Qt::Horizontal), {{histogram, 22 * line, 1}, {stages_, 20 * line, 1}});
+    shelf_->setDocumentMode(true);
+    shelf_->tabBar()->setDrawBase(false);
+    shelf_->addTab(table_, "Targets");
+    shelf_->addTab(plots, "Levels and times");
+    shelf_->setTabVisible(0, false);
+    const bool inspects = !engine.inspection_hint.empty();
+    QWidget* middle = arrange(new QSplitter(Qt::Vertical), {{picture, 40 * line, 1}, {shelf_, 16 * line, 0}});
+    QSplitter* right = arrange(
+        new QSplitter(Qt::Vertical),
+        {{inspector_, 42 * line, 1}, {scatter_, 18 * line, 1}, {scrolling(metrics_), 18 * line, inspects ? 0 : 1}});
+    (inspects ? plots : right)->insertWidget(0, cuts);
+    (inspects ? plots : right)->setSizes(QList<int>(4, 18 * line));
+    inspector_->setHidden(!inspects);
+    scatter_->hide();
     arrange(this, {{make_input_pane(), 22 * line, 0}, {middle, 40 * line, 1}, {right, 20 * line, 0}});
 }
 
@@ -133,9 +147,18 @@ void Workspace::show_run(const Run& run, bool is_new_input) {
     stages_->show_stages(result.milliseconds.stages);
     metrics_->show_result(result);
     scatter_->setVisible(!result.scatters.empty());
-    for (const Table& table : result.tables) {
-        table_->show_table(table);
-        table_->show();
+    if (!result.table && run.checked) {
+        shelf_->setTabVisible(0, false);
+    }
+    if (result.table) {
+        table_->show_table(result.table);
+        if (!shelf_->isTabVisible(0)) {
+            shelf_->setTabVisible(0, true);
+            shelf_->setCurrentIndex(0);
+        }
+    }
+    if (is_new_input) {
+        inspector_->forget_ghosts();
     }
     for (const auto& scatter : result.scatters) {
         scatter_->show_points(scatter);
@@ -145,6 +168,14 @@ void Workspace::show_run(const Run& run, bool is_new_input) {
         notes.push_back("Note: " + QString::fromStdString(note));
     }
     banner_->show_notes(notes);
+}
+
+void Workspace::show_inspection(const Run& run, const Inspection& inspection) {
+    inspector_->show_inspection(inspection, run.result.charts, run.recipe);
+    if (inspection.subject) {
+        panel_->mark(*inspection.subject);
+        table_->select_at(*inspection.subject);
+    }
 }
 
 void Workspace::show_unchecked() {

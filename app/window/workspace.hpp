@@ -6,12 +6,14 @@
 #include <QSplitter>
 
 class QLabel;
+class QTabWidget;
 
 namespace phasor {
 
 class Banner;
 class ImagePanel;
 class ImageView;
+class Inspector;
 class MetricTable;
 class ParameterForm;
 class ScatterPlot;
@@ -25,6 +27,7 @@ public:
 
     void show_input(const Recipe& recipe);
     void show_run(const Run& run, bool is_new_input);
+    void show_inspection(const Run& run, const Inspection& inspection);
     /// Says that the check of the run shown will not come.
     void show_unchecked();
 
@@ -45,6 +48,8 @@ private:
     StagePlot* stages_;
     MetricTable* metrics_;
     TableView* table_;
+    Inspector* inspector_;
+    QTabWidget* shelf_;
     QLabel* input_title_;
     QLabel* input_summary_;
     QLabel* time_;

@@ -32,6 +32,17 @@ private:
 template <class Device>
 inline MemoryMeter memory_meter;
 
+/// The most memory that a device has had in use since this was made, beyond what it had then.
+template <class Device>
+class PeakMemory {
+public:
+    PeakMemory() { memory_meter<Device>.restart_peak(); }
+    [[nodiscard]] std::size_t bytes() const { return memory_meter<Device>.peak() - before_; }
+
+private:
+    std::size_t before_ = memory_meter<Device>.used();
+};
+
 /// Throws an Error that says what needs how much, if that is more than is free.
 void require_memory(double needed, std::size_t free, std::string_view what);
 
@@ -52,13 +63,15 @@ public:
 
     static Buffer copy_of(std::span<const T> host) {
         Buffer buffer(host.size());
-        Device::copy(buffer.data(), host.data(), host.size_bytes());
+        Device::send(buffer.data(), host.data(), host.size_bytes());
         return buffer;
     }
 
-    [[nodiscard]] std::vector<T> to_host() const {
-        std::vector<T> host(size());
-        Device::copy(host.data(), data(), bytes());
+    [[nodiscard]] std::vector<T> to_host() const { return to_host(size()); }
+
+    [[nodiscard]] std::vector<T> to_host(std::size_t count) const {
+        std::vector<T> host(count);
+        Device::copy(host.data(), data(), count * sizeof(T));
         return host;
     }
 

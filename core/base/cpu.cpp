@@ -115,6 +115,12 @@ std::size_t Cpu::available_bytes() {
     return meminfo >> kibibytes ? kibibytes * 1024 + pool.idle_bytes() : std::numeric_limits<std::size_t>::max();
 }
 
+void Cpu::discard(void* memory, std::size_t bytes) {
+    if (std::align(huge_page, huge_page, memory, bytes) != nullptr) {
+        madvise(memory, bytes / huge_page * huge_page, MADV_DONTNEED);
+    }
+}
+
 void Cpu::clear(void* memory, std::size_t bytes) {
     parallel_ranges(bytes, huge_page, [&](std::size_t first, std::size_t last) {
         std::memset(static_cast<std::byte*>(memory) + first, 0, last - first);
@@ -138,6 +144,34 @@ void Cpu::fft(Complex<Real>* arrays, Shape shape, int count) {
             strip.load(corner, shape);
             strip.transform(along_columns);
             strip.store(corner, shape);
+        }
+    });
+}
+
+void Cpu::transform_rows(Complex<float>* array, Shape shape, FftDirection direction) {
+    const LineFft<float> transform(shape.columns, direction);
+    parallel_ranges(shape.rows, rows_per_task(shape), [&](std::size_t first, std::size_t last) {
+        Buffer<Complex<float>, Cpu> aligned(shape.columns);
+        for (std::size_t row = first; row < last; ++row) {
+            copy(aligned.data(), array + row * shape.columns, aligned.bytes());
+            transform(aligned.data());
+            copy(array + row * shape.columns, aligned.data(), aligned.bytes());
+        }
+    });
+}
+
+void Cpu::transform_columns(Complex<float>* array, Shape shape, FftDirection direction) {
+    constexpr int width = ColumnStrip<float>::width;
+    const LineFft<float> transform(shape.rows, direction);
+    parallel_ranges(divide_up(shape.columns, width), 1, [&](std::size_t first, std::size_t last) {
+        ColumnStrip<float> strip(shape.rows);
+        for (auto start = static_cast<int>(first) * width; start < static_cast<int>(last) * width; start += width) {
+            const int count = lesser(width, shape.columns - start);
+            strip.load(array + start, shape, count);
+            for (int column = 0; column < count; ++column) {
+                transform(strip.column(column));
+            }
+            strip.store(array + start, shape, count);
         }
     });
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/base/fft_direction.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/shape.hpp"
 #include "core/base/vectorised.hpp"
 
+#include <array>
 #include <cstring>
 #include <string>
 #include <vector>
@@ -28,12 +30,22 @@ struct Cpu {
             std::memcpy(to, from, bytes);
         }
     }
+    /// From the host, for the loops that this thread starts later. `from` may be reused on return.
+    static void send(void* to, const void* from, std::size_t bytes) { copy(to, from, bytes); }
+
+    /// Gives the whole pages in a range back to the system. What they held is lost.
+    static void discard(void* memory, std::size_t bytes);
+
     /// Waits for the loops started so far.
     static void wait() {}
 
     /// Forward transforms, in place, of `count` consecutive arrays.
     template <class Real>
     static void fft(Complex<Real>* arrays, Shape shape, int count);
+
+    /// In place, at any length.
+    static void transform_rows(Complex<float>* array, Shape shape, FftDirection direction);
+    static void transform_columns(Complex<float>* array, Shape shape, FftDirection direction);
 
     /// Calls `body(row, column)` for every element, in any order.
     template <class Body>
@@ -83,6 +95,94 @@ struct Cpu {
             total.merge(part);
         }
         return total;
+    }
+
+    /// Calls `body(index, emit)` for every index, and returns how many values it gave to `emit`. They land in `out`,
+    /// in any order. An index emits two at most. The body may share memory with other indices, through atomics.
+    template <class T, class Body>
+    static std::size_t gather(std::size_t count, T* out, Body body) {
+        std::size_t total = 0;
+        parallel_ranges(count, 1 << 13, [&](std::size_t first, std::size_t last) {
+            const Body local = body;
+            std::array<T, 512> held;
+            std::size_t used = 0;
+            const auto flush = [&] {
+                copy(out + atomic_add(total, used), held.data(), used * sizeof(T));
+                used = 0;
+            };
+            for (std::size_t index = first; index < last; ++index) {
+                local(index, [&](T value, bool wanted = true) { // no branch to mispredict
+                    held[used] = value;
+                    used += wanted ? 1 : 0;
+                    if (used == held.size()) {
+                        flush();
+                    }
+                });
+            }
+            flush();
+        });
+        return total;
+    }
+
+    /// As `gather`, for a body that emits nothing.
+    template <class Body>
+    static void for_each_index(std::size_t count, Body body) {
+        parallel_ranges(count, 1 << 13, [&](std::size_t first, std::size_t last) {
+            const Body local = body;
+            for (std::size_t index = first; index < last; ++index) {
+                local(index);
+            }
+        });
+    }
+
+    /// The threads that work on one tile. Each loop ends before the next begins.
+    template <int lane_count>
+    struct Team {
+        static constexpr int lanes = lane_count;
+        static constexpr int wide_lanes = lanes;
+        static constexpr int pitch = 1;
+
+        template <class Body>
+        void for_each(Shape shape, Body body) const {
+            for (int row = 0; row < shape.rows; ++row) {
+#pragma GCC ivdep
+                for (int column = 0; column < shape.columns; ++column) {
+                    body(row, column);
+                }
+            }
+        }
+
+        /// `body(row, column)` does `lanes` columns at once, and so may run past the end of a row.
+        template <class Body>
+        void for_each_group(Shape shape, Body body) const {
+            for (int row = 0; row < shape.rows; ++row) {
+                for (int column = 0; column < shape.columns; column += lanes) {
+                    body(row, column);
+                }
+            }
+        }
+
+        /// The same for `wide_lanes` columns that are `pitch` apart. A GPU thread then shares its loops among several.
+        template <class Body>
+        void for_each_wide_group(Shape shape, Body body) const {
+            for_each_group(shape, body);
+        }
+    };
+
+    static std::size_t most_scratch_floats() { return 1 << 24; }
+
+    /// Calls `body(team, tile, scratch)` for each of a grid of tiles, with scratch memory close at hand.
+    template <class Body>
+    static void for_each_tile(Shape tiles, std::size_t scratch_floats, const Body& body) {
+        parallel_ranges(tiles.size(), 1, [&](std::size_t first, std::size_t last) {
+            std::vector<float> scratch(scratch_floats);
+            vectorised([&](auto bytes) {
+                const Body local = body;
+                for (std::size_t tile = first; tile < last; ++tile) {
+                    local(Team<bytes.value / 2>{}, tiles.pixel(tile), scratch.data());
+                }
+            });
+        });
     }
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/inspection.hpp"
 #include "core/base/progress.hpp"
 #include "core/base/result.hpp"
 
@@ -19,6 +20,9 @@ public:
     virtual void fill_layer(Result& result, std::string_view name, Progress& progress) = 0;
     /// Adds the measurements that must not delay the picture, the error among them.
     virtual void check(Result& result, Progress& progress) = 0;
+
+    /// A close look at one place in the latest run, once that is checked. With no pick, the engine chooses.
+    virtual Inspection inspect(const Result& /*result*/, const std::optional<Pick>& /*pick*/) { return {}; }
 };
 
 enum class Backend : std::uint8_t { automatic, cpu, cuda };
@@ -33,7 +37,8 @@ struct EngineDescription {
     std::string command;
     std::string summary;
     std::vector<Parameter> parameters;
-    std::vector<std::string> layers;  ///< the main one first
+    std::string inspection_hint;      ///< how to pick a place; empty if the engine inspects nothing
+    std::vector<std::string> layers;  ///< all that a run can have
     std::vector<std::string> outputs; ///< the extensions that its results can be written as
 };
 

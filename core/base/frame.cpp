@@ -1,5 +1,6 @@
 #include "core/base/frame.hpp"
 
+#include "core/base/portable.hpp"
 #include "core/base/units.hpp"
 
 #include <fmt/format.h>
@@ -16,6 +17,9 @@ std::optional<ImagePoint> carried(ImagePoint point, const Frame& from, const Fra
     }
     const auto& before = std::get<PlainFrame>(from);
     const auto& after = std::get<PlainFrame>(to);
+    if (before.x.unit != after.x.unit || before.y.unit != after.y.unit) {
+        return std::nullopt;
+    }
     return ImagePoint{after.x.pixel(before.x.at(point.x)), after.y.pixel(before.y.at(point.y))};
 }
 
@@ -26,8 +30,18 @@ double pixel_width(const Frame& frame) {
 
 std::optional<std::string> format_position(const Frame& frame, ImagePoint point) {
     if (const auto* plain = std::get_if<PlainFrame>(&frame)) {
-        return fmt::format("{:.2f} {}  {:.2f} {}", plain->x.at(point.x), plain->x.unit, plain->y.at(point.y),
-                           plain->y.unit);
+        if (plain->map && plain->x.unit == PlainFrame().x.unit) {
+            const auto& to_map = plain->map->transform;
+            return fmt::format("map {:.9g}, {:.9g}",
+                               to_map[0] + to_map[1] * (point.x + 0.5) + to_map[2] * (point.y + 0.5),
+                               to_map[3] + to_map[4] * (point.x + 0.5) + to_map[5] * (point.y + 0.5));
+        }
+        const auto along = [](const PlainAxis& axis, double pixel) {
+            const int decimals = greater(2, 1 - static_cast<int>(std::floor(std::log10(std::abs(axis.step)))));
+            return axis.unit == PlainFrame().x.unit ? ""
+                                                    : fmt::format("{:.{}f} {}", axis.at(pixel), decimals, axis.unit);
+        };
+        return along(plain->x, point.x) + "  " + along(plain->y, point.y);
     }
     const auto position = std::get<SkyFrame>(frame).to_sky(point);
     if (!position) {

@@ -112,14 +112,17 @@ std::vector<GridLine> graticule(const PlainFrame& frame, ImagePoint low, ImagePo
     std::vector<GridLine> lines;
     for (const bool upright : {true, false}) {
         const PlainAxis& axis = upright ? frame.x : frame.y;
-        const Range range{axis.at(upright ? low.x : low.y), axis.at(upright ? high.x : high.y)};
+        const double from = axis.at(upright ? low.x : low.y);
+        const double to = axis.at(upright ? high.x : high.y);
+        const Range range{std::min(from, to), std::max(from, to)};
         const double step = round_step((range.high - range.low) / lines_across);
         for (int i = 0; i <= lines_across && (std::ceil(range.low / step) + i) * step <= range.high; ++i) {
             const double value = (std::ceil(range.low / step) + i) * step;
             const double pixel = axis.pixel(value);
             lines.push_back({upright,
                              format_quantity(value + 0.0, Dimension::none, 9),
-                             {upright ? std::vector<ImagePoint>{{pixel, low.y - 1}, {pixel, high.y + 1}}
+                             {upright ? std::vector<ImagePoint>{{pixel, std::min(low.y, high.y) - 1},
+                                                                {pixel, std::max(low.y, high.y) + 1}}
                                       : std::vector<ImagePoint>{{low.x - 1, pixel}, {high.x + 1, pixel}}}});
         }
     }

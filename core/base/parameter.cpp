@@ -17,7 +17,9 @@ bool is_allowed(const Parameter& parameter, double value) {
     if (value + slack < parameter.allowed.low || value - slack > parameter.allowed.high) {
         return false;
     }
-    const double whole = parameter.kind == Parameter::Kind::square ? std::sqrt(value) : value;
+    const double whole = parameter.kind == Parameter::Kind::square ? std::sqrt(value)
+                         : parameter.kind == Parameter::Kind::odd  ? (value + 1) / 2
+                                                                   : value;
     return parameter.kind == Parameter::Kind::quantity || whole == std::rint(whole);
 }
 
@@ -41,8 +43,19 @@ double parse_allowed_number(const Parameter& parameter, std::string_view text) {
 Value Parameter::parse(std::string_view text) const {
     text = trimmed(text);
     std::string word = lower_case(text);
+    if (kind == Kind::choice) {
+        std::erase(word, ' ');
+    }
     if ((word == initial && (word == automatic || word == unset)) || std::ranges::count(choices, word) > 0) {
         return word;
+    }
+    if (const std::vector<std::string_view> parts = list_items(text);
+        kind == Kind::pixel || (kind == Kind::pair && parts.size() > 1)) {
+        if (parts.size() != 2) {
+            throw UsageError(fmt::format("{}: '{}' is not allowed; give {}", name, text, allowed_values()));
+        }
+        return fmt::format("{:.0f},{:.0f}", parse_allowed_number(*this, parts[0]),
+                           parse_allowed_number(*this, parts[1]));
     }
     if (is_number()) {
         return parse_allowed_number(*this, text);
@@ -67,11 +80,13 @@ std::string Parameter::allowed_values() const {
     }
     const std::string_view or_automatic = may_be_automatic() ? ", or auto" : "";
     if (!is_number()) {
-        return fmt::format("a name{}", or_automatic);
+        return fmt::format("{}{}", kind == Kind::pixel ? "ROW,COLUMN, counted from 0" : "text", or_automatic);
     }
-    const std::string_view number = kind == Kind::square ? "a square number from " : "a whole number from ";
-    return fmt::format("{}{} to {}{}", kind == Kind::quantity ? "" : number, format(allowed.low), format(allowed.high),
-                       or_automatic);
+    const std::string_view number = kind == Kind::square ? "a square number from "
+                                    : kind == Kind::odd  ? "an odd number from "
+                                                         : "a whole number from ";
+    return fmt::format("{}{} to {}{}{}", kind == Kind::quantity ? "" : number, format(allowed.low),
+                       format(allowed.high), kind == Kind::pair ? ", or two as ROWS,COLUMNS" : "", or_automatic);
 }
 
 std::string Parameter::conditions() const {
@@ -85,6 +100,41 @@ std::string Parameter::conditions() const {
 
 bool Parameter::names_file(std::string_view text) const {
     return kind == Kind::choice_or_file && std::ranges::count(choices, lower_case(trimmed(text))) == 0;
+}
+
+Parameter count_parameter(std::string name, std::string label, std::string initial, Range allowed, Range slider,
+                          std::string help, std::vector<Condition> applies_when) {
+    return {.name = std::move(name),
+            .label = std::move(label),
+            .kind = Parameter::Kind::integer,
+            .initial = std::move(initial),
+            .allowed = allowed,
+            .slider = slider,
+            .applies_when = std::move(applies_when),
+            .help = std::move(help)};
+}
+
+Parameter choice_parameter(std::string name, std::string label, std::vector<std::string> choices, std::string help,
+                           std::vector<Condition> applies_when) {
+    return {.name = std::move(name),
+            .label = std::move(label),
+            .kind = Parameter::Kind::choice,
+            .initial = choices.front(),
+            .choices = std::move(choices),
+            .applies_when = std::move(applies_when),
+            .help = std::move(help)};
+}
+
+Parameter measured_parameter(std::string name, std::string label, Dimension dimension, Range allowed,
+                             std::string help) {
+    return {.name = std::move(name),
+            .label = std::move(label),
+            .dimension = dimension,
+            .initial = std::string(unset),
+            .allowed = allowed,
+            .slider = {0.5, 2},
+            .relative_slider = true,
+            .help = std::move(help)};
 }
 
 std::vector<Parameter> in_groups(std::vector<ParameterGroup> groups) {

@@ -37,9 +37,12 @@ struct Parameter {
     enum class Kind : std::uint8_t {
         quantity,
         integer,
+        pair, ///< a whole number, or one for rows and one for columns
+        odd,
         square, ///< 1, 4, 9, ...
         choice,
         text,
+        pixel, ///< ROW,COLUMN
         choice_or_file
     };
 
@@ -49,6 +52,7 @@ struct Parameter {
     Kind kind = Kind::quantity;
     Dimension dimension = Dimension::none;
     std::string initial; ///< as a user would type it
+    std::string offered; ///< what one click sets, where the default is `unset`
     Range allowed;
     Range slider;                 ///< the part of `allowed` that is worth dragging through
     bool relative_slider = false; ///< `slider` holds factors on the value in use, for what depends on the data
@@ -68,6 +72,16 @@ struct Parameter {
     /// Whether `text` stands for a file rather than for one of the choices.
     [[nodiscard]] bool names_file(std::string_view text) const;
 };
+
+Parameter count_parameter(std::string name, std::string label, std::string initial, Range allowed, Range slider,
+                          std::string help, std::vector<Condition> applies_when = {});
+
+/// The first choice is the default.
+Parameter choice_parameter(std::string name, std::string label, std::vector<std::string> choices, std::string help,
+                           std::vector<Condition> applies_when = {});
+
+/// A number that has no default and may be anything near the one in use, such as a radar's carrier.
+Parameter measured_parameter(std::string name, std::string label, Dimension dimension, Range allowed, std::string help);
 
 struct ParameterGroup {
     std::string_view name;

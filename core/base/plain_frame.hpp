@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <string>
 
 namespace phasor {
@@ -14,10 +16,17 @@ struct PlainAxis {
     [[nodiscard]] double pixel(double value) const { return (value - first) / step; }
 };
 
+/// Where a raster lies on a map, as GDAL states it.
+struct Georeference {
+    std::array<double, 6> transform;
+    std::string system; ///< as WKT; may be empty
+};
+
 /// Evenly spaced axes: x along a row, and y down a column.
 struct PlainFrame {
     PlainAxis x{"column", "pixels"};
     PlainAxis y{"row", "pixels"};
+    std::optional<Georeference> map; ///< the axes are the map's own, unless it is rotated
 };
 
 } // namespace phasor

@@ -4,21 +4,35 @@
 
 #include <atomic>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <type_traits>
 
 #ifdef __CUDACC__
 #define PHASOR_PORTABLE __host__ __device__
 #define PHASOR_VECTOR_LOOP
+#define PHASOR_ROLLED_ON_CPU
 #else
 #define PHASOR_PORTABLE
 /// Marks a short loop with independent iterations, which GCC would otherwise unroll instead of vectorising.
 #define PHASOR_VECTOR_LOOP _Pragma("omp simd")
+/// The same for a loop that reduces.
+#define PHASOR_ROLLED_ON_CPU _Pragma("GCC unroll 1")
+#endif
+
+#define PHASOR_PRAGMA(text) _Pragma(#text)
+#ifdef __CUDA_ARCH__
+#define PHASOR_UNROLL(times) PHASOR_PRAGMA(unroll times)
+#elif defined(__CUDACC__)
+#define PHASOR_UNROLL(times)
+#else
+#define PHASOR_UNROLL(times) PHASOR_PRAGMA(GCC unroll times)
 #endif
 
 namespace phasor {
 
 inline constexpr double pi = std::numbers::pi;
+inline constexpr float no_value = std::numeric_limits<float>::quiet_NaN();
 
 /// Laid out like std::complex, whose multiplication is neither portable nor vectorised.
 template <class Real>
@@ -41,6 +55,7 @@ struct alignas(2 * sizeof(Real)) Complex {
         im = im + a.re * b.im + a.im * b.re;
     }
     [[nodiscard]] PHASOR_PORTABLE Real norm() const { return re * re + im * im; }
+    [[nodiscard]] PHASOR_PORTABLE Complex conjugate() const { return {re, -im}; }
     [[nodiscard]] PHASOR_PORTABLE bool is_zero() const { return re == 0 && im == 0; }
 };
 
@@ -108,5 +123,63 @@ PHASOR_PORTABLE inline T atomic_add(T& total, T amount) {
     return std::atomic_ref(total).fetch_add(amount, std::memory_order_relaxed);
 #endif
 }
+
+/// Lowers a number that other threads lower as well.
+template <class T>
+PHASOR_PORTABLE inline void atomic_lower(T& least, T value) {
+#ifdef __CUDA_ARCH__
+    if (value < *const_cast<volatile T*>(&least)) {
+        atomicMin(&least, value);
+    }
+#else
+    const std::atomic_ref shared(least);
+    T seen = shared.load(std::memory_order_relaxed);
+    while (value < seen && !shared.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+    }
+#endif
+}
+
+/// Reads a number, whole, that another thread may be writing.
+template <class T>
+PHASOR_PORTABLE inline T atomic_read(T& shared) {
+#ifdef __CUDA_ARCH__
+    return *const_cast<volatile T*>(&shared);
+#else
+    return std::atomic_ref(shared).load(std::memory_order_relaxed);
+#endif
+}
+
+template <class T>
+PHASOR_PORTABLE inline void atomic_write(T& shared, T value) {
+#ifdef __CUDA_ARCH__
+    *const_cast<volatile T*>(&shared) = value;
+#else
+    std::atomic_ref(shared).store(value, std::memory_order_relaxed);
+#endif
+}
+
+template <class T, int lanes>
+struct Lanes {
+    T values[lanes]; // NOLINT(modernize-avoid-c-arrays): the GPU cannot index the standard's
+
+    PHASOR_PORTABLE T& operator[](int lane) { return values[lane]; }
+    PHASOR_PORTABLE const T& operator[](int lane) const { return values[lane]; }
+};
+
+/// Calls `body(lane)` for a few lanes: one vector operation on the CPU.
+template <int lanes, class Body>
+PHASOR_PORTABLE inline void for_lanes(Body body) {
+    PHASOR_VECTOR_LOOP
+    for (int lane = 0; lane < lanes; ++lane) {
+        body(lane);
+    }
+}
+
+/// A total for a device's `reduce`.
+struct Count {
+    std::size_t value = 0;
+
+    PHASOR_PORTABLE void merge(Count other) { value += other.value; }
+};
 
 } // namespace phasor

@@ -32,4 +32,9 @@ private:
     std::uint64_t state_;
 };
 
+/// Complex Gaussian noise of unit power.
+inline Complex<float> unit_noise(Random& random) {
+    return random.normal_pair() * std::sqrt(0.5F);
+}
+
 } // namespace phasor

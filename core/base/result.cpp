@@ -13,31 +13,34 @@ namespace {
 auto& find_layer(auto& layers, std::string_view name) {
     const auto found = std::ranges::find(layers, name, &Layer::name);
     if (found == layers.end()) {
-        throw UsageError(fmt::format("there is no layer '{}'", name));
+        std::vector<std::string_view> names;
+        std::ranges::transform(layers, std::back_inserter(names), &Layer::name);
+        throw UsageError(fmt::format("this run has no layer '{}'; it has {}", name, fmt::join(names, ", ")));
     }
     return *found;
 }
 
 } // namespace
 
-void Layer::fill(std::shared_ptr<const Raster> pixels) {
-    constexpr int sample_size = 1 << 15;
-    statistics = pixels->statistics();
-    sorted_sample = std::make_shared<const std::vector<float>>(pixels->sorted_sample(sample_size));
-    raster = std::move(pixels);
-}
-
 Metric bytes_metric(std::string name, std::string label, std::size_t bytes) {
     const auto value = static_cast<double>(bytes);
     return {std::move(name), std::move(label), value, format_quantity(value, Dimension::bytes, 3)};
 }
 
-std::string format_cell(const Value& value) {
-    const auto* number = std::get_if<double>(&value);
+Metric count_metric(std::string name, std::string label, std::size_t count) {
+    return {std::move(name), std::move(label), static_cast<double>(count), format_count(count)};
+}
+
+std::string Table::text(std::size_t row, std::size_t column) const {
+    const auto* number = std::get_if<double>(&rows[row][column]);
     if (number == nullptr) {
-        return std::get<std::string>(value);
+        return std::get<std::string>(rows[row][column]);
     }
-    return std::isnan(*number) ? "" : fmt::format("{:.2f}", *number);
+    return std::isnan(*number) ? "" : fmt::format("{:.{}f}", *number, columns[column].decimals);
+}
+
+std::size_t Table::column(std::string_view column_name) const {
+    return std::ranges::find(columns, column_name, &Heading::name) - columns.begin();
 }
 
 std::vector<StageTime> Timings::around_compute() const {
@@ -55,6 +58,15 @@ const Layer& Result::layer(std::string_view name) const {
 
 Layer& Result::layer(std::string_view name) {
     return find_layer(layers, name);
+}
+
+bool Result::has_layer(std::string_view name) const {
+    return std::ranges::count(layers, name, &Layer::name) > 0;
+}
+
+void Result::take_times(const StageTimer& timer) {
+    milliseconds.compute = timer.total_milliseconds();
+    milliseconds.stages = timer.stages();
 }
 
 std::optional<double> Result::metric(std::string_view name) const {

@@ -1,37 +1,13 @@
 #pragma once
 
-#include "core/base/frame.hpp"
-#include "core/base/raster.hpp"
+#include "core/base/chart.hpp"
+#include "core/base/layer.hpp"
 #include "core/base/settings.hpp"
 #include "core/base/stage_timer.hpp"
 
 #include <memory>
 
 namespace phasor {
-
-/// A fact that travels with an exported image, under its FITS keyword.
-struct HeaderEntry {
-    std::string keyword;
-    Value value;
-    std::string comment;
-};
-
-/// One image of a result. Row 0 is drawn at the bottom.
-struct Layer {
-    std::string name;
-    std::string title;
-    std::string unit;
-    Frame frame;
-    std::vector<Region> outlines;
-    std::vector<HeaderEntry> header;
-
-    std::shared_ptr<const Raster> raster; ///< null until the layer is asked for
-    Statistics statistics;
-    std::shared_ptr<const std::vector<float>> sorted_sample;
-
-    /// Takes the pixels and measures them, so that no viewer has to.
-    void fill(std::shared_ptr<const Raster> pixels);
-};
 
 /// Points in a plane whose axes have the same scale.
 struct Scatter {
@@ -51,15 +27,27 @@ struct Metric {
 
 Metric bytes_metric(std::string name, std::string label, std::size_t bytes);
 
+Metric count_metric(std::string name, std::string label, std::size_t count);
+
+/// Columns named "row" and "column" link its rows to the image.
 struct Table {
+    struct Heading {
+        std::string name; ///< in files; a dot nests it in reports
+        std::string label;
+        int decimals = 2;
+    };
+
     std::string name;
     std::string caption;
-    std::vector<std::string> columns;     ///< a dot in a name nests it in reports
+    Frame frame; ///< of the image that "row" and "column" count in
+    std::vector<Heading> columns;
     std::vector<std::vector<Value>> rows; ///< NaN where a number is missing
-};
 
-/// For people.
-std::string format_cell(const Value& value);
+    /// For people.
+    [[nodiscard]] std::string text(std::size_t row, std::size_t column) const;
+    /// The number of columns, if none has that name.
+    [[nodiscard]] std::size_t column(std::string_view column_name) const;
+};
 
 struct Timings {
     double load = 0; ///< reading or simulating the input; zero when it was kept from the run before
@@ -81,17 +69,22 @@ struct Result {
     std::string plan_summary;
     std::string headline;      ///< the figure of quality that stands beside the time, once it is measured
     Values parameters;         ///< as used, with `automatic` resolved
-    std::vector<Layer> layers; ///< the main one first
+    std::vector<Layer> layers; ///< the one to show first
+    std::string main_layer;    ///< the one to save, where that is not the first
+    std::vector<Chart> charts;
     std::vector<std::shared_ptr<const Scatter>> scatters;
     std::vector<Metric> metrics;
     std::vector<std::string> notes; ///< what the user should know, such as data left out
-    std::vector<Table> tables;
+    std::shared_ptr<const Table> table;
     bool missed_a_limit = false; ///< one that the user set
     Timings milliseconds;
 
     /// Both throw UsageError for an unknown name.
     [[nodiscard]] const Layer& layer(std::string_view name) const;
     [[nodiscard]] Layer& layer(std::string_view name);
+    [[nodiscard]] bool has_layer(std::string_view name) const;
+    /// Sets the times of `compute`.
+    void take_times(const StageTimer& timer);
     [[nodiscard]] std::optional<double> metric(std::string_view name) const;
 };
 

@@ -1,6 +1,7 @@
 #include "core/base/settings.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 #include <fmt/format.h>
 
@@ -55,6 +56,22 @@ std::optional<std::string> Settings::optional_text(std::string_view name) const 
     return text(name) == automatic ? std::nullopt : std::optional(text(name));
 }
 
+std::optional<Pixel> Settings::pair(std::string_view name) const {
+    const auto parts = optional_number(name) ? std::vector<std::string_view>() : list_items(text(name));
+    const auto whole = [&](int index) { return static_cast<int>(parse_number(parts[index]).value_or(0)); };
+    return parts.size() == 2 ? std::optional(Pixel{whole(0), whole(1)}) : std::nullopt;
+}
+
+void Settings::require_set(std::initializer_list<std::string_view> names, std::string_view why) const {
+    std::vector<std::string_view> missing;
+    std::ranges::copy_if(names, std::back_inserter(missing), [&](std::string_view name) {
+        return applies(describe(name)) && value(name) == Value(std::string(unset));
+    });
+    if (!missing.empty()) {
+        throw UsageError(fmt::format("{}, and these are missing: {}", why, fmt::join(missing, ", ")));
+    }
+}
+
 const std::string& Settings::text(std::string_view name) const {
     return std::get<std::string>(value(name));
 }
@@ -94,13 +111,14 @@ std::vector<const Parameter*> Settings::ignored() const {
     return found;
 }
 
-std::vector<std::filesystem::path> Settings::files() const {
+std::vector<std::filesystem::path> Settings::files(std::span<const std::string_view> groups) const {
     std::vector<std::filesystem::path> paths;
     if (!is_simulated()) {
         paths.emplace_back(input());
     }
     for (const Parameter& parameter : parameters_) {
-        if (!parameter.is_number() && applies(parameter) && parameter.names_file(text(parameter.name))) {
+        if (!parameter.is_number() && applies(parameter) && names_file(parameter.name) &&
+            (groups.empty() || std::ranges::count(groups, parameter.group) > 0)) {
             paths.emplace_back(text(parameter.name));
         }
     }

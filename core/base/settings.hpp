@@ -2,6 +2,7 @@
 
 #include "core/base/parameter.hpp"
 #include "core/base/recipe.hpp"
+#include "core/base/shape.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -27,6 +28,10 @@ public:
     [[nodiscard]] std::optional<double> optional_number(std::string_view name) const;
     [[nodiscard]] std::optional<int> optional_integer(std::string_view name) const;
     [[nodiscard]] std::optional<std::string> optional_text(std::string_view name) const;
+    /// Empty unless the value is two numbers.
+    [[nodiscard]] std::optional<Pixel> pair(std::string_view name) const;
+    /// Throws a UsageError that starts with `why`, and lists those of `names` that are `unset`.
+    void require_set(std::initializer_list<std::string_view> names, std::string_view why) const;
     [[nodiscard]] const std::string& text(std::string_view name) const;
 
     /// For an enumeration whose members stand in the order of the parameter's choices.
@@ -46,8 +51,9 @@ public:
     [[nodiscard]] Values values(std::optional<std::string_view> group = {}) const;
     /// Parameters that the recipe moves from their default although they do not apply.
     [[nodiscard]] std::vector<const Parameter*> ignored() const;
-    /// Every file that a run reads.
-    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+    /// The input's file, and those that parameters name: of some groups, or of all.
+    [[nodiscard]] std::vector<std::filesystem::path> files(std::span<const std::string_view> groups = {}) const;
+    [[nodiscard]] bool names_file(std::string_view name) const { return describe(name).names_file(text(name)); }
 
 private:
     [[nodiscard]] const Parameter& describe(std::string_view name) const;

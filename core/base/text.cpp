@@ -22,6 +22,17 @@ std::string lower_case(std::string_view text) {
     return lowered;
 }
 
+std::vector<std::string_view> list_items(std::string_view text) {
+    constexpr std::string_view separators = ",;xX× \t()[]";
+    std::vector<std::string_view> items;
+    for (auto start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+        const auto end = text.find_first_of(separators, start);
+        items.push_back(text.substr(start, end - start));
+        start = text.find_first_not_of(separators, end);
+    }
+    return items;
+}
+
 std::optional<double> take_number(std::string_view& text) {
     constexpr std::string_view typeset_minus = "−";
     std::string_view digits = text;

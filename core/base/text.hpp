@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace phasor {
 
@@ -10,6 +11,9 @@ std::string_view trimmed(std::string_view text);
 
 /// ASCII only, so that no locale changes it.
 std::string lower_case(std::string_view text);
+
+/// The items of "4,8", "4 x 8", "(4, 8)" and the like.
+std::vector<std::string_view> list_items(std::string_view text);
 
 /// Removes a finite number from the front of `text`, if one is there.
 std::optional<double> take_number(std::string_view& text);

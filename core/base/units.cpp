@@ -38,6 +38,8 @@ constexpr auto units = std::to_array<Unit>({
     {Dimension::angle, "°", degree, false},
     {Dimension::angle, "h", 15 * degree, false},
     {Dimension::angle, "degrees", degree, false},
+    {Dimension::length, "mm", 1e-3, false},
+    {Dimension::length, "cm", 1e-2, false},
     {Dimension::length, "m", 1},
     {Dimension::length, "km", 1e3},
     {Dimension::length, "metres", 1, false},

@@ -3,58 +3,51 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <numeric>
+
 namespace phasor {
 namespace {
 
-struct Count {
-    std::size_t value = 0;
-
-    void merge(Count other) { value += other.value; }
-};
-
-/// One such value would spread through a transform to the whole image.
-std::size_t blank_non_finite(HostArray& array) {
-    return Cpu::reduce<Count>(array.shape,
-                              [values = array.values.data(), shape = array.shape](Count& count, int row, int column) {
-                                  if (Complex<float>& value = values[shape.index(row, column)];
-                                      !std::isfinite(value.re) || !std::isfinite(value.im)) {
-                                      value = {};
-                                      ++count.value;
-                                  }
-                              })
-        .value;
-}
-
-HostArray read_by_kind(const std::filesystem::path& path, const ArraySelection& selection, Progress& progress) {
+HostArray read_by_kind(const std::filesystem::path& path, const ArraySelection& selection, ArrayNeeds needs,
+                       Progress& progress) {
     if (selection.raw_type) {
         return read_headerless(path, selection, progress);
     }
     if (extension_of(path) == ".npy") {
         return read_npy(path, progress);
     }
-    return extension_of(path) == ".mat" ? read_mat(path, selection.variable) : read_with_gdal(path);
+    return extension_of(path) == ".mat" ? read_mat(path, selection.variable, needs)
+                                        : read_with_gdal(path, selection.band);
 }
 
 } // namespace
 
-std::vector<Parameter> array_parameters() {
+ParameterGroup array_parameters() {
     using enum Parameter::Kind;
-    const std::vector<std::string> types{"complex64", "complex128", "complex-int16", "complex-int8"};
+    const std::vector<std::string> types = raw_type_names();
     std::vector<std::string> choices = types;
     choices.insert(choices.begin(), std::string(automatic));
     const std::vector<Condition> headerless{{"raw-type", types}};
-    return {
+    std::vector<Parameter> parameters{
         {.name = "variable",
          .label = "Variable",
          .kind = text,
          .initial = "auto",
-         .help = "Of a MAT file. auto takes its only complex matrix."},
+         .help = "Of a MAT file. auto takes its only complex array, or else its only array."},
+        {.name = "band",
+         .label = "Band",
+         .kind = integer,
+         .initial = "auto",
+         .allowed = {1, 65535},
+         .slider = {1, 8},
+         .help = "Of a file that GDAL reads. auto takes the only one, or the second of an ISCE or ROI_PAC pair."},
         {.name = "raw-type",
          .label = "Raw type",
          .kind = choice,
          .initial = "auto",
          .choices = choices,
-         .help = "Reads the file as headerless rows of real and imaginary pairs. auto expects a known format."},
+         .help = "Reads the file as headerless rows of this type. auto expects a known format."},
         {.name = "width",
          .label = "Width",
          .kind = integer,
@@ -62,7 +55,7 @@ std::vector<Parameter> array_parameters() {
          .allowed = {2, 1 << 22},
          .slider = {16, 32768},
          .applies_when = headerless,
-         .help = "Complex values in a row."},
+         .help = "Values in a row; a complex one counts once."},
         {.name = "byte-order",
          .label = "Byte order",
          .kind = choice,
@@ -79,42 +72,71 @@ std::vector<Parameter> array_parameters() {
          .applies_when = headerless,
          .help = "Bytes to skip at the start."},
     };
+    return {array_group, std::move(parameters), when_read_from_file()};
 }
 
 ArraySelection array_selection(const Settings& settings) {
-    return {settings.optional_text("variable"), settings.optional_text("raw-type"), settings.optional_integer("width"),
+    return {settings.optional_text("variable"),   settings.optional_integer("band"),
+            settings.optional_text("raw-type"),   settings.optional_integer("width"),
             settings.text("byte-order") == "big", static_cast<std::size_t>(settings.integer("header-bytes"))};
 }
 
-HostArray make_array(double rows, double columns) {
+HostArray::HostArray(const std::vector<double>& axis_lengths, bool complex) : is_complex(complex) {
     constexpr double longest = 1 << 22;
-    if (lesser(rows, columns) < 2 || greater(rows, columns) > longest) {
-        throw Error(
-            fmt::format("the array is {:.0f} x {:.0f}; each side must be from 2 to {:.0f}", rows, columns, longest));
+    if (axis_lengths.size() != 2 && axis_lengths.size() != 3) {
+        throw Error(fmt::format("the array has {} axes, which is no image", axis_lengths.size()));
     }
-    require_memory(rows * columns * sizeof(Complex<float>), Cpu::available_bytes(), "holding the array");
-    const Shape shape{static_cast<int>(rows), static_cast<int>(columns)};
-    return {shape, Buffer<Complex<float>, Cpu>(shape.size())};
+    const double rows = std::accumulate(axis_lengths.begin(), axis_lengths.end() - 1, 1.0, std::multiplies());
+    if (std::ranges::min(axis_lengths) < 1 || greater(rows, axis_lengths.back()) > longest) {
+        throw Error(fmt::format("the array is {:.0f}; rows and columns must number from 1 to {:.0f}",
+                                fmt::join(axis_lengths, " x "), longest));
+    }
+    require_memory(rows * axis_lengths.back() * parts() * sizeof(float), Cpu::available_bytes(), "holding the array");
+    lengths.assign(axis_lengths.begin(), axis_lengths.end());
+    shape = {static_cast<int>(rows), lengths.back()};
+    numbers = Buffer<float, Cpu>(shape.size() * parts());
 }
 
-void refuse_real_values() {
-    throw Error("the array is real-valued; this needs complex samples, with their phase");
-}
-
-HostArray read_complex_array(const std::filesystem::path& path, const ArraySelection& selection, Progress& progress) {
-    require_readable(path);
+HostArray read_array(const std::filesystem::path& path, const ArraySelection& selection, ArrayNeeds needs,
+                     Progress& progress) {
     if (selection.raw_type && !selection.width) {
         throw UsageError("a headerless file needs its width too");
     }
-    try {
-        HostArray array = read_by_kind(path, selection, progress);
-        array.blanked = blank_non_finite(array);
+    return naming_the_file(path, [&] {
+        HostArray array = read_by_kind(path, selection, needs, progress);
+        if (needs.complex && !array.is_complex) {
+            throw Error("the array is real-valued; this needs complex samples, with their phase");
+        }
+        if (array.lengths.size() > needs.most_axes) {
+            throw Error(fmt::format("the array has {} axes; this needs two", array.lengths.size()));
+        }
         return array;
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const std::exception& error) {
-        throw Error(fmt::format("{}: {}", path.string(), explain(error)));
+    });
+}
+
+HostArray read_picture(const std::filesystem::path& path, Progress& progress) {
+    if (extension_of(path) == ".npy" || extension_of(path) == ".mat") {
+        return read_array(path, {}, {}, progress);
     }
+    return naming_the_file(path, [&] { return read_picture_with_gdal(path); });
+}
+
+void blank_non_finite(HostArray& array) {
+    array.blanked += Cpu::reduce<Count>(array.shape, [numbers = array.numbers.data(), shape = array.shape,
+                                                      parts = array.parts()](Count& count, int row, int column) {
+                         if (float* value = numbers + shape.index(row, column) * parts;
+                             !std::isfinite(value[0]) || !std::isfinite(value[parts - 1])) {
+                             value[0] = value[parts - 1] = 0;
+                             ++count.value;
+                         }
+                     }).value;
+}
+
+std::vector<std::string> blanking_notes(const HostArray& array) {
+    if (array.blanked == 0) {
+        return {};
+    }
+    return {fmt::format("{} values were not finite, and were taken as zero", format_count(array.blanked))};
 }
 
 } // namespace phasor

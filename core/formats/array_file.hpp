@@ -2,20 +2,37 @@
 
 #include "core/base/buffer.hpp"
 #include "core/base/cpu.hpp"
+#include "core/base/plain_frame.hpp"
 #include "core/base/progress.hpp"
 #include "core/base/settings.hpp"
 
 namespace phasor {
 
+/// A real or complex array of two or three axes, in single precision and row-major order.
 struct HostArray {
-    Shape shape;
-    Buffer<Complex<float>, Cpu> values;
-    std::size_t blanked = 0; ///< values that were not finite, and are now zero
+    /// Uninitialised. Throws if the size is not that of an image, or cannot fit.
+    HostArray(const std::vector<double>& axis_lengths, bool complex);
+    HostArray(Shape size, bool complex)
+        : HostArray(std::vector<double>{1.0 * size.rows, 1.0 * size.columns}, complex) {}
+
+    [[nodiscard]] int parts() const { return is_complex ? 2 : 1; }
+    [[nodiscard]] Complex<float>* pairs() { return reinterpret_cast<Complex<float>*>(numbers.data()); }
+    [[nodiscard]] const Complex<float>* pairs() const {
+        return reinterpret_cast<const Complex<float>*>(numbers.data());
+    }
+
+    std::vector<int> lengths;
+    Shape shape; ///< with all axes but the last as its rows
+    bool is_complex;
+    Buffer<float, Cpu> numbers; ///< NaN where the file has no data
+    PlainFrame frame;
+    std::size_t blanked = 0; ///< values that `blank_non_finite` has made zero
 };
 
 /// What a file cannot say about itself.
 struct ArraySelection {
     std::optional<std::string> variable; ///< of a MAT file
+    std::optional<int> band;             ///< from 1
     std::optional<std::string> raw_type; ///< set for a file with no header of a known format
     std::optional<int> width;
     bool big_endian = false;
@@ -23,11 +40,25 @@ struct ArraySelection {
 };
 
 /// The parameters that make an ArraySelection, for any engine that reads arrays.
-std::vector<Parameter> array_parameters();
+ParameterGroup array_parameters();
+inline constexpr std::string_view array_group = "Array file";
 ArraySelection array_selection(const Settings& settings);
 
-/// A 2-D complex array from NPY, MAT, headerless binary, or anything that GDAL opens. Errors name the file and the
-/// cause.
-HostArray read_complex_array(const std::filesystem::path& path, const ArraySelection& selection, Progress& progress);
+struct ArrayNeeds {
+    bool complex = false;
+    std::size_t most_axes = 2;
+};
+
+/// From NPY, MAT, headerless binary, or anything that GDAL opens. Errors name the file and the cause.
+HostArray read_array(const std::filesystem::path& path, const ArraySelection& selection, ArrayNeeds needs,
+                     Progress& progress);
+
+/// A picture's brightness, or a real array, with row 0 at the bottom.
+HostArray read_picture(const std::filesystem::path& path, Progress& progress);
+
+/// For what will be transformed, where one such value would spread to the whole image.
+void blank_non_finite(HostArray& array);
+/// What to tell the user about that, if anything.
+std::vector<std::string> blanking_notes(const HostArray& array);
 
 } // namespace phasor

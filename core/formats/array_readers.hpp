@@ -1,6 +1,5 @@
 #pragma once
-
-// The formats behind read_complex_array.
+// The formats behind read_array.
 
 #include "core/formats/array_file.hpp"
 
@@ -8,12 +7,18 @@ namespace phasor {
 
 HostArray read_npy(const std::filesystem::path& path, Progress& progress);
 HostArray read_headerless(const std::filesystem::path& path, const ArraySelection& selection, Progress& progress);
-HostArray read_mat(const std::filesystem::path& path, const std::optional<std::string>& variable);
-HostArray read_with_gdal(const std::filesystem::path& path);
+HostArray read_mat(const std::filesystem::path& path, const std::optional<std::string>& variable, ArrayNeeds needs);
+HostArray read_with_gdal(const std::filesystem::path& path, std::optional<int> band);
+HostArray read_picture_with_gdal(const std::filesystem::path& path);
 
-/// Uninitialised. Throws if the size is not that of an image, or cannot fit.
-HostArray make_array(double rows, double columns);
+/// The types that a headerless file can have.
+std::vector<std::string> raw_type_names();
 
-[[noreturn]] void refuse_real_values();
+/// Where each line along the first axis starts in the array, for a file whose first axis runs fastest. The line's
+/// elements lie `array.shape.size() / array.lengths.front()` apart.
+inline std::size_t start_of_column(const HostArray& array, std::size_t line) {
+    const std::size_t middle = array.lengths.size() == 3 ? array.lengths[1] : 1;
+    return line % middle * array.shape.columns + line / middle;
+}
 
 } // namespace phasor

@@ -9,6 +9,7 @@
 #include <array>
 #include <bit>
 #include <fstream>
+#include <numeric>
 
 namespace phasor {
 namespace {
@@ -20,7 +21,7 @@ struct Block {
 };
 
 template <class Part>
-void read_pairs(std::ifstream& file, const Block& block, HostArray& array, Progress& progress) {
+void read_numbers(std::ifstream& file, const Block& block, HostArray& array, Progress& progress) {
     using Bytes = std::array<char, sizeof(Part)>;
     const auto number = [&](Bytes bytes) {
         if (block.big_endian) {
@@ -28,34 +29,56 @@ void read_pairs(std::ifstream& file, const Block& block, HostArray& array, Progr
         }
         return static_cast<float>(std::bit_cast<Part>(bytes));
     };
-    const int lines = block.by_column ? array.shape.columns : array.shape.rows;
-    const std::size_t length = array.shape.size() / lines;
-    const std::size_t stride = block.by_column ? array.shape.columns : 1;
-    std::vector<Bytes> parts(2 * length);
+    const std::size_t parts = array.parts();
+    const std::size_t length = block.by_column ? array.lengths.front() : array.shape.columns;
+    const std::size_t lines = array.shape.size() / length;
+    std::vector<Bytes> stored(parts * length);
     file.seekg(static_cast<std::streamoff>(block.offset));
-    for (int line = 0; line < lines; ++line) {
-        if (!file.read(parts.front().data(), static_cast<std::streamsize>(parts.size() * sizeof(Part)))) {
+    for (std::size_t line = 0; line < lines; ++line) {
+        if (!file.read(stored.front().data(), static_cast<std::streamsize>(stored.size() * sizeof(Part)))) {
             throw Error("the file is truncated");
         }
-        Complex<float>* out = array.values.data() + (block.by_column ? line : line * length);
-        for (std::size_t i = 0; i < length; ++i) {
-            out[i * stride] = {number(parts[2 * i]), number(parts[2 * i + 1])};
+        if (block.by_column) {
+            float* out = array.numbers.data() + start_of_column(array, line) * parts;
+            for (std::size_t i = 0; i < length; ++i) {
+                std::transform(&stored[i * parts], &stored[i * parts] + parts, out + i * lines * parts, number);
+            }
+        } else {
+            std::ranges::transform(stored, array.numbers.data() + line * stored.size(), number);
         }
-        progress.report(1.0 * line / lines);
+        progress.report(static_cast<double>(line) / static_cast<double>(lines));
     }
 }
 
-struct PairType {
-    std::string_view name;
+struct NumberType {
+    std::string_view name; ///< empty for one that only NPY has
     std::string_view npy_code;
+    bool is_complex;
     std::size_t bytes;
     void (*read)(std::ifstream&, const Block&, HostArray&, Progress&);
 };
 
-constexpr std::array pair_types{PairType{"complex64", "c8", 8, read_pairs<float>},
-                                PairType{"complex128", "c16", 16, read_pairs<double>},
-                                PairType{"complex-int16", "", 4, read_pairs<std::int16_t>},
-                                PairType{"complex-int8", "", 2, read_pairs<std::int8_t>}};
+template <class Part>
+constexpr NumberType made_of(std::string_view name, std::string_view npy_code) {
+    const bool is_complex = name.starts_with("complex");
+    return {name, npy_code, is_complex, sizeof(Part) * (is_complex ? 2 : 1), read_numbers<Part>};
+}
+
+constexpr std::array number_types{made_of<float>("complex64", "c8"),
+                                  made_of<double>("complex128", "c16"),
+                                  made_of<std::int16_t>("complex-int16", ""),
+                                  made_of<std::int8_t>("complex-int8", ""),
+                                  made_of<float>("float32", "f4"),
+                                  made_of<double>("float64", "f8"),
+                                  made_of<std::int16_t>("int16", "i2"),
+                                  made_of<std::uint16_t>("uint16", "u2"),
+                                  made_of<std::uint8_t>("uint8", "u1"),
+                                  made_of<std::int8_t>("", "i1"),
+                                  made_of<std::int32_t>("", "i4"),
+                                  made_of<std::uint32_t>("", "u4"),
+                                  made_of<std::int64_t>("", "i8"),
+                                  made_of<std::uint64_t>("", "u8"),
+                                  made_of<std::uint8_t>("", "b1")};
 
 /// What follows a key in NPY's header, between two marks.
 std::string_view entry(std::string_view header, std::string_view key, char opening, char closing) {
@@ -67,7 +90,7 @@ std::string_view entry(std::string_view header, std::string_view key, char openi
     return header.substr(start + 1, end - start - 1);
 }
 
-/// Without the axes that have one element.
+/// Without the axes that have one element. A vector is one row.
 std::vector<double> npy_lengths(std::string_view shape) {
     std::vector<double> lengths;
     while (const auto length = take_number(shape = trimmed(shape))) {
@@ -76,10 +99,23 @@ std::vector<double> npy_lengths(std::string_view shape) {
         }
         shape.remove_prefix(std::min(shape.find_first_not_of("L,"), shape.size()));
     }
+    if (lengths.size() == 1) {
+        lengths.insert(lengths.begin(), 1);
+    }
     return lengths;
 }
 
 } // namespace
+
+std::vector<std::string> raw_type_names() {
+    std::vector<std::string> names;
+    for (const NumberType& type : number_types) {
+        if (!type.name.empty()) {
+            names.emplace_back(type.name);
+        }
+    }
+    return names;
+}
 
 HostArray read_npy(const std::filesystem::path& path, Progress& progress) {
     std::ifstream file(path, std::ios::binary);
@@ -96,30 +132,25 @@ HostArray read_npy(const std::filesystem::path& path, Progress& progress) {
 
     const std::string_view code = entry(header, "descr", '\'', '\'');
     const auto* type = std::ranges::find_if(
-        pair_types, [&](const PairType& one) { return code.size() > 1 && one.npy_code == code.substr(1); });
-    if (type == pair_types.end()) {
-        if (code.find_first_of("fiub") == 1) {
-            refuse_real_values();
-        }
-        throw Error(fmt::format("its type '{}' is neither complex64 nor complex128", code));
+        number_types, [&](const NumberType& one) { return code.size() > 1 && one.npy_code == code.substr(1); });
+    if (type == number_types.end()) {
+        throw Error(
+            fmt::format("its type '{}' is not a whole number, float32, float64, complex64 or complex128", code));
     }
     const std::vector<double> lengths = npy_lengths(entry(header, "shape", '(', ')'));
-    if (lengths.size() != 2) {
-        throw Error(fmt::format("the array has {} axes; this needs two", lengths.size()));
-    }
     const Block block{static_cast<std::size_t>(file.tellg()), code.front() == '>',
                       trimmed(entry(header, "fortran_order", ':', ',')) == "True"};
-    if (lengths[0] * lengths[1] * static_cast<double>(type->bytes) >
+    if (std::accumulate(lengths.begin(), lengths.end(), static_cast<double>(type->bytes), std::multiplies()) >
         static_cast<double>(std::filesystem::file_size(path) - block.offset)) {
         throw Error("the file is truncated: its header describes more than it holds");
     }
-    HostArray array = make_array(lengths[0], lengths[1]);
+    HostArray array(lengths, type->is_complex);
     type->read(file, block, array, progress);
     return array;
 }
 
 HostArray read_headerless(const std::filesystem::path& path, const ArraySelection& selection, Progress& progress) {
-    const PairType& type = *std::ranges::find(pair_types, selection.raw_type.value_or(""), &PairType::name);
+    const NumberType& type = *std::ranges::find(number_types, selection.raw_type.value_or(""), &NumberType::name);
     const int width = selection.width.value_or(1);
     const std::size_t size = std::filesystem::file_size(path);
     const std::size_t bytes = size - std::min(size, selection.header_bytes);
@@ -129,7 +160,7 @@ HostArray read_headerless(const std::filesystem::path& path, const ArraySelectio
                                 "Check width, raw-type and header-bytes",
                                 width, width * type.bytes, bytes % (width * type.bytes), bytes));
     }
-    HostArray array = make_array(static_cast<double>(rows), width);
+    HostArray array(std::vector{static_cast<double>(rows), 1.0 * width}, type.is_complex);
     std::ifstream file(path, std::ios::binary);
     type.read(file, {selection.header_bytes, selection.big_endian, false}, array, progress);
     return array;

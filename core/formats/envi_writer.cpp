@@ -4,18 +4,37 @@
 #include <fmt/format.h>
 
 namespace phasor {
+namespace {
+
+std::string map_lines(const PlainFrame& frame) {
+    if (!frame.map) {
+        return "";
+    }
+    const auto& [to_map, system] = *frame.map;
+    if (to_map[2] != 0 || to_map[4] != 0) {
+        throw Error("the map is rotated; write it as GeoTIFF, which keeps that");
+    }
+    return fmt::format("map info = {{{}, 1, 1, {}, {}, {}, {}}}\n",
+                       frame.x.unit == "deg" ? "Geographic Lat/Lon" : "Arbitrary", to_map[0], to_map[3], to_map[1],
+                       -to_map[5]) +
+           (system.empty() ? "" : fmt::format("coordinate system string = {{{}}}\n", system));
+}
+
+} // namespace
 
 void write_envi(const std::filesystem::path& path, const Layer& layer) {
-    const auto pixels = std::get<std::vector<Complex<float>>>(layer.raster->to_host());
+    constexpr std::array types{4, 5, 6, 1, 3}; // of HostPixels
+    const HostPixels pixels = layer.raster->to_host();
     const Shape shape = layer.raster->shape();
+    const std::string text =
+        fmt::format("ENVI\nsamples = {}\nlines = {}\nbands = 1\nheader offset = 0\nfile type = ENVI Standard\n"
+                    "data type = {}\ninterleave = bsq\nbyte order = 0\n{}",
+                    shape.columns, shape.rows, types.at(pixels.index()), map_lines(std::get<PlainFrame>(layer.frame)));
     // With the whole name before it, the header cannot be that of another file.
     const std::filesystem::path header = path.string() + ".hdr";
     require_writable(header);
-    write_file(path, {{reinterpret_cast<const char*>(pixels.data()), pixels.size() * sizeof(pixels[0])}});
-    write_file(header,
-               {fmt::format("ENVI\nsamples = {}\nlines = {}\nbands = 1\nheader offset = 0\nfile type = ENVI Standard\n"
-                            "data type = 6\ninterleave = bsq\nbyte order = 0\n",
-                            shape.columns, shape.rows)});
+    write_file(path, {bytes_of(pixels)});
+    write_file(header, {text});
 }
 
 } // namespace phasor

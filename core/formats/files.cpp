@@ -27,6 +27,19 @@ void require_readable(const fs::path& path) {
     }
 }
 
+void rethrow_naming(const fs::path& path) {
+    try {
+        throw;
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", path.string(), error.what()));
+    } catch (const std::exception& error) { // a library's words alone would not tell
+        throw Error(
+            fmt::format("{} cannot be read, and may be truncated or damaged: {}", path.string(), explain(error)));
+    }
+}
+
 std::string read_text_file(const fs::path& path) {
     constexpr std::uintmax_t largest = 64 << 20;
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";

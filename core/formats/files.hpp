@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/error.hpp"
+
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -9,6 +11,20 @@ namespace phasor {
 
 /// Throws an Error that says why, unless `path` exists and may be read.
 void require_readable(const std::filesystem::path& path);
+
+/// Throws the exception in hand again, with the name of the file that was being read.
+[[noreturn]] void rethrow_naming(const std::filesystem::path& path);
+
+/// What `read()` returns. Its errors name the file.
+template <class Read>
+auto naming_the_file(const std::filesystem::path& path, Read read) {
+    require_readable(path);
+    try {
+        return read();
+    } catch (const std::exception&) {
+        rethrow_naming(path);
+    }
+}
 
 /// A small text file, without its byte-order mark.
 std::string read_text_file(const std::filesystem::path& path);

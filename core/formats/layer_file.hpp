@@ -9,9 +9,17 @@ namespace phasor {
 /// A real image of the sky, with its world coordinates and header.
 void write_fits(const std::filesystem::path& path, const Layer& layer);
 void write_npy(const std::filesystem::path& path, const Layer& layer);
-/// A complex image, with its axes.
+/// With its axes, or its place on a map.
 void write_geotiff(const std::filesystem::path& path, const Layer& layer);
-/// A complex image, and beside it a header whose name has ".hdr" added.
+/// The pixels, and beside them a header whose name has ".hdr" added.
 void write_envi(const std::filesystem::path& path, const Layer& layer);
+
+inline std::string_view bytes_of(const HostPixels& pixels) {
+    return std::visit(
+        [](const auto& values) {
+            return std::string_view(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(values[0]));
+        },
+        pixels);
+}
 
 } // namespace phasor

@@ -12,12 +12,19 @@ namespace {
 using MatFile = std::unique_ptr<mat_t, decltype(&Mat_Close)>;
 using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 
-std::string choose_variable(mat_t* file, const std::optional<std::string>& wanted) {
+/// Without the axes that have one element.
+std::vector<double> lengths_of(const matvar_t& variable) {
+    std::vector<double> lengths(variable.dims, variable.dims + variable.rank);
+    std::erase(lengths, 1);
+    return lengths;
+}
+
+std::string choose_variable(mat_t* file, const std::optional<std::string>& wanted, ArrayNeeds needs) {
     std::vector<std::string> matrices;
     std::vector<std::string> complex;
     while (const Variable info{Mat_VarReadNextInfo(file), Mat_VarFree}) {
-        if (info->name != nullptr && info->rank == 2 && info->dims[0] > 1 && info->dims[1] > 1 &&
-            info->class_type >= MAT_C_DOUBLE) {
+        if (info->name != nullptr && info->class_type >= MAT_C_DOUBLE && info->class_type <= MAT_C_UINT64 &&
+            lengths_of(*info).size() >= 2 && (wanted || lengths_of(*info).size() <= needs.most_axes)) {
             matrices.emplace_back(info->name);
             if (info->isComplex != 0) {
                 complex.emplace_back(info->name);
@@ -30,31 +37,31 @@ std::string choose_variable(mat_t* file, const std::optional<std::string>& wante
     if (wanted && std::ranges::count(matrices, *wanted) == 0) {
         throw Error(fmt::format("it has no matrix '{}'; it has {}", *wanted, fmt::join(matrices, ", ")));
     }
-    if (complex.empty() || (wanted && std::ranges::count(complex, *wanted) == 0)) {
-        refuse_real_values();
+    const std::vector<std::string>& likely = complex.empty() ? matrices : complex;
+    if (!wanted && likely.size() > 1 && (!complex.empty() || !needs.complex)) {
+        throw Error(fmt::format("it has several {}matrices; set variable to one of {}",
+                                complex.empty() ? "" : "complex ", fmt::join(likely, ", ")));
     }
-    if (!wanted && complex.size() > 1) {
-        throw Error(
-            fmt::format("it has several complex matrices; set variable to one of {}", fmt::join(complex, ", ")));
-    }
-    return wanted.value_or(complex.front());
+    return wanted.value_or(likely.front());
 }
 
 /// MATLAB stores columns, with the real and imaginary parts apart.
 template <class Part>
 void copy_parts(const matvar_t& variable, HostArray& array) {
-    const auto& parts = *static_cast<const mat_complex_split_t*>(variable.data);
-    const auto* re = static_cast<const Part*>(parts.Re);
-    const auto* im = static_cast<const Part*>(parts.Im);
-    const Shape stored{array.shape.columns, array.shape.rows};
-    parallel_for(array.shape.rows, [&](std::size_t index) {
-        const auto row = static_cast<int>(index);
-        for (int column = 0; column < array.shape.columns; ++column) {
-            const std::size_t from = stored.index(column, row);
-            array.values.data()[array.shape.index(row, column)] = {static_cast<float>(re[from]),
-                                                                   static_cast<float>(im[from])};
-        }
-    });
+    const auto* split = static_cast<const mat_complex_split_t*>(variable.data);
+    const std::size_t length = array.lengths.front();
+    const std::size_t lines = array.shape.size() / length;
+    for (int part = 0; part < array.parts(); ++part) {
+        const auto* stored = static_cast<const Part*>(!array.is_complex ? variable.data
+                                                      : part == 0       ? split->Re
+                                                                        : split->Im);
+        parallel_for(length, [&](std::size_t row) {
+            for (std::size_t line = 0; line < lines; ++line) {
+                array.numbers.data()[(row * lines + start_of_column(array, line)) * array.parts() + part] =
+                    static_cast<float>(stored[line * length + row]);
+            }
+        });
+    }
 }
 
 /// matio reads past the end of an uncompressed version 5 file without a word, so its elements' sizes are added up here.
@@ -74,7 +81,7 @@ thread_local bool complained = false;
 
 } // namespace
 
-HostArray read_mat(const std::filesystem::path& path, const std::optional<std::string>& variable) {
+HostArray read_mat(const std::filesystem::path& path, const std::optional<std::string>& variable, ArrayNeeds needs) {
     Mat_LogInitFunc("phasor", [](int level, char*) { complained = complained || level <= MATIO_LOG_LEVEL_CRITICAL; });
     const MatFile file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
     if (!file) {
@@ -83,20 +90,22 @@ HostArray read_mat(const std::filesystem::path& path, const std::optional<std::s
     if (Mat_GetVersion(file.get()) == MAT_FT_MAT5 && !is_whole_version_5(path)) {
         throw Error("the file is truncated");
     }
-    const std::string name = choose_variable(file.get(), variable);
+    const std::string name = choose_variable(file.get(), variable, needs);
     complained = false;
     const Variable matrix(Mat_VarRead(file.get(), name.c_str()), Mat_VarFree);
     if (!matrix || matrix->data == nullptr || complained) {
         throw Error(fmt::format("{} cannot be read; the file may be truncated", name));
     }
-    HostArray array = make_array(static_cast<double>(matrix->dims[0]), static_cast<double>(matrix->dims[1]));
+    HostArray array(lengths_of(*matrix), matrix->isComplex != 0);
     switch (matrix->data_type) {
     case MAT_T_DOUBLE: copy_parts<double>(*matrix, array); break;
     case MAT_T_SINGLE: copy_parts<float>(*matrix, array); break;
     case MAT_T_INT8: copy_parts<std::int8_t>(*matrix, array); break;
     case MAT_T_INT16: copy_parts<std::int16_t>(*matrix, array); break;
     case MAT_T_INT32: copy_parts<std::int32_t>(*matrix, array); break;
-    default: throw Error(fmt::format("{} is neither floating point nor a signed integer of up to 32 bits", name));
+    case MAT_T_UINT8: copy_parts<std::uint8_t>(*matrix, array); break;
+    case MAT_T_UINT16: copy_parts<std::uint16_t>(*matrix, array); break;
+    default: throw Error(fmt::format("{} is of a type that is not read; save it as single or double", name));
     }
     return array;
 }

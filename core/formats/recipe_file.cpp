@@ -21,6 +21,13 @@ std::string as_typed(std::string_view origin, const toml::key& key, const toml::
     if (const auto* text = node.as_string()) {
         return text->get();
     }
+    if (const auto* list = node.as_array()) {
+        std::vector<std::string> items;
+        for (const toml::node& item : *list) {
+            items.push_back(as_typed(origin, key, item));
+        }
+        return fmt::to_string(fmt::join(items, ","));
+    }
     if (!node.is_number()) {
         refuse(origin, node.source(), fmt::format("{} must be a number, or text in quotes", key.str()));
     }

@@ -50,12 +50,18 @@ void write_report(const std::filesystem::path& path, const Recipe& recipe, const
     for (const Metric& metric : result.metrics) {
         report["metrics"][metric.name] = number(metric.value);
     }
-    for (const Table& table : result.tables) {
+    for (const Chart& chart : result.charts) {
+        for (const Series& series : chart.series) {
+            report["curves"][chart.title][series.name] = {{chart.x_label, series.x}, {chart.y_label, series.y}};
+        }
+    }
+    if (result.table) {
+        const Table& table = *result.table;
         Json& rows = report["metrics"][table.name] = Json::array();
         for (const std::vector<Value>& values : table.rows) {
             Json& row = rows.emplace_back();
             for (std::size_t column = 0; column < values.size(); ++column) {
-                std::string key = "/" + table.columns[column];
+                std::string key = "/" + table.columns[column].name;
                 std::ranges::replace(key, '.', '/');
                 row[Json::json_pointer(key)] = to_json(values[column]);
             }

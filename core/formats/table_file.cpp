@@ -7,7 +7,10 @@
 namespace phasor {
 
 void write_csv(const std::filesystem::path& path, const Table& table) {
-    std::string text = fmt::format("{}\n", fmt::join(table.columns, ","));
+    std::string text;
+    for (const Table::Heading& heading : table.columns) {
+        text += heading.name + (&heading == &table.columns.back() ? '\n' : ',');
+    }
     for (const std::vector<Value>& row : table.rows) {
         std::vector<std::string> fields;
         for (const Value& value : row) {

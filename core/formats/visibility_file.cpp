@@ -96,22 +96,14 @@ std::string no_stokes_i(const std::vector<std::string>& correlations) {
 
 radio::Visibilities read_visibilities(const std::filesystem::path& path, const VisibilitySelection& selection,
                                       Progress& progress) {
-    require_readable(path);
-    try {
+    return naming_the_file(path, [&] {
         const bool is_folder = std::filesystem::is_directory(path);
         if (!is_folder && selection.column && lower_case(*selection.column) != "data") {
             throw Error(fmt::format("there is no column {}; UVFITS has only DATA", *selection.column));
         }
         const auto reader = is_folder ? open_measurement_set(path, selection.column) : open_uvfits(path);
         return read_chosen_field(*reader, selection.field, progress);
-    } catch (const Cancelled&) {
-        throw;
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", path.string(), error.what()));
-    } catch (const std::exception& error) { // casacore's words alone would not tell
-        throw Error(
-            fmt::format("{} cannot be read, and may be truncated or damaged: {}", path.string(), explain(error)));
-    }
+    });
 }
 
 } // namespace phasor

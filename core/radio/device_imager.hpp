@@ -11,13 +11,10 @@ namespace phasor::radio {
 
 /// The one implementation of Imager. A back end instantiates it with its Loops (see loops.hpp).
 template <class Loops>
-class DeviceImager final : public Imager {
+class DeviceImager final : public OnDevice<Imager, typename Loops::Device> {
     using Device = typename Loops::Device;
 
 public:
-    [[nodiscard]] std::string name() const override { return Device::name; }
-    [[nodiscard]] std::string description() const override { return Device::description(); }
-
     void load(const Visibilities& visibilities) override {
         if constexpr (!Device::reads_host_memory) {
             require_memory(static_cast<double>(visibilities.bytes()), Device::available_bytes(),
@@ -30,12 +27,12 @@ public:
                   Resident<Complex<float>, Device>({host.values, host.shape.size()}),
                   Resident<float, Device>({host.weights, host.shape.size()}),
                   visibilities.bytes()};
+        Device::wait();
     }
 
     Coverage weigh(const WeightingRule& rule, const SkySurface& tilt) override {
         imaging_weights_ = {};
-        memory_meter<Device>.restart_peak();
-        bytes_before_ = memory_meter<Device>.used();
+        peak_ = {};
         if (rule.scheme != Weighting::natural) {
             require_memory(static_cast<double>(DensityGrid(rule).shape.size() * sizeof(double)),
                            Device::available_bytes(), "weighting an image of this size");
@@ -65,9 +62,7 @@ public:
             .to_host();
     }
 
-    [[nodiscard]] std::size_t peak_bytes() const override {
-        return memory_meter<Device>.peak() - bytes_before_ + input_.bytes;
-    }
+    [[nodiscard]] std::size_t peak_bytes() const override { return peak_.bytes() + input_.bytes; }
 
 private:
     struct Input {
@@ -103,7 +98,7 @@ private:
     Input input_;
     Buffer<float, Device> imaging_weights_;
     double weight_sum_ = 0;
-    std::size_t bytes_before_ = 0;
+    PeakMemory<Device> peak_;
 };
 
 } // namespace phasor::radio

@@ -1,6 +1,6 @@
 #include "core/radio/engine.hpp"
 
-#include "core/formats/input_identity.hpp"
+#include "core/formats/staged_input.hpp"
 #include "core/radio/image_defaults.hpp"
 #include "core/radio/input.hpp"
 #include "core/radio/measurements.hpp"
@@ -48,21 +48,21 @@ std::string too_long_note(const Coverage& coverage, const Visibilities& visibili
 
 class RadioEngine final : public Engine {
 public:
-    explicit RadioEngine(ImagerFactory make_imager) : make_imager_(std::move(make_imager)) {}
+    explicit RadioEngine(ImagerFactory make_imager) : staged_(std::move(make_imager)) {}
 
     Result run(const Settings& settings, Progress& progress) override {
         Result result;
-        prepare(settings, result.milliseconds, progress);
-        const Visibilities& visibilities = loaded_->input.visibilities;
+        prepare(settings, result, progress);
+        const Visibilities& visibilities = staged_.input().input.visibilities;
         settings_ = settings;
         request_ = request_from(settings, visibilities);
 
         progress.begin("Imaging");
         StageTimer timer;
         tilt_ = fit_baseline_plane(visibilities.view());
-        coverage_ = imager_->weigh({settings.choice<Weighting>("weighting"), settings.number("robust"),
-                                    request_.image.shape.rows, request_.image.step_m},
-                                   tilt_);
+        coverage_ = staged_.processor().weigh({settings.choice<Weighting>("weighting"), settings.number("robust"),
+                                               request_.image.shape.rows, request_.image.step_m},
+                                              tilt_);
         if (coverage_.used == 0) {
             throw Error("nothing is left to image: " + too_long_note(coverage_, visibilities, request_.image.step_m));
         }
@@ -75,7 +75,7 @@ public:
         if (Layer& layer = result.layer(name); !layer.raster) {
             progress.begin("Imaging the PSF");
             StageTimer timer;
-            layer.fill(imager_->image(plan_, Signal::psf, timer, progress).raster);
+            layer.fill(staged_.processor().image(plan_, Signal::psf, timer, progress).raster);
         }
     }
 
@@ -83,7 +83,7 @@ public:
         const Stopwatch watch;
         const double computed = result.milliseconds.compute;
         const auto error = refine_until_accurate(result, progress);
-        const auto beam = measure_beam(*imager_, coverage_, progress);
+        const auto beam = measure_beam(staged_.processor(), coverage_, progress);
         if (error) {
             add_error(result, *error, check_pixels_);
         }
@@ -101,41 +101,28 @@ public:
 
 private:
     struct Loaded {
-        InputIdentity identity;
         Input input;
         std::shared_ptr<const Scatter> uv;
     };
 
-    /// Loads and uploads only what changed. After a failure, what was loaded before is still there.
-    void prepare(const Settings& settings, Timings& milliseconds, Progress& progress) {
-        if (InputIdentity identity(settings, input_groups); !loaded_ || loaded_->identity != identity) {
-            const Stopwatch watch;
-            Input input = load_input(settings, progress);
-            auto uv = std::make_shared<const Scatter>(uv_coverage(input.visibilities));
-            imager_.reset();
-            loaded_ = std::make_unique<Loaded>(Loaded{std::move(identity), std::move(input), std::move(uv)});
-            milliseconds.load = watch.milliseconds();
-        }
-        if (const auto backend = settings.choice<Backend>("backend"); !imager_ || backend != backend_) {
-            progress.begin("Uploading");
-            const Stopwatch watch;
-            imager_.reset();
-            auto imager = make_imager_(backend);
-            imager->load(loaded_->input.visibilities);
-            imager_ = std::move(imager);
-            backend_ = backend;
-            milliseconds.upload = watch.milliseconds();
-        }
+    void prepare(const Settings& settings, Result& result, Progress& progress) {
+        staged_.prepare(
+            settings, input_groups, result, progress,
+            [&] {
+                Input input = load_input(settings, progress);
+                auto uv = std::make_shared<const Scatter>(uv_coverage(input.visibilities));
+                return Loaded{std::move(input), std::move(uv)};
+            },
+            [](Imager& imager, const Loaded& loaded) { imager.load(loaded.input.visibilities); });
     }
 
     void image(const ImagingRequest& request, StageTimer& timer, Result& result, Progress& progress) {
-        const Workload workload = imager_->workload();
+        const Workload workload = staged_.processor().workload();
         Plan plan = plan_imaging(request, coverage_, tilt_, workload);
         timer.finish("plan");
-        const Image dirty = imager_->image(plan, Signal::data, timer, progress);
+        const Image dirty = staged_.processor().image(plan, Signal::data, timer, progress);
         plan_ = std::move(plan);
-        result.milliseconds.compute = timer.total_milliseconds();
-        result.milliseconds.stages = timer.stages();
+        result.take_times(timer);
         check_pixels_ = settings_.optional_integer("check-pixels").value_or(affordable_check_pixels(workload));
         report(settings_, dirty, result);
     }
@@ -183,20 +170,21 @@ private:
     std::optional<double> measured_error(const Result& result, Progress& progress) {
         progress.begin("Checking");
         const Raster& dirty = *result.layers.front().raster;
-        return check_pixels_ > 0 ? measure_error(*imager_, dirty, plan_.image, check_pixels_, progress) : std::nullopt;
+        return check_pixels_ > 0 ? measure_error(staged_.processor(), dirty, plan_.image, check_pixels_, progress)
+                                 : std::nullopt;
     }
 
     void report(const Settings& settings, const Image& image, Result& result) const {
-        const Visibilities& visibilities = loaded_->input.visibilities;
-        result.backend = imager_->name();
-        result.device = imager_->description();
+        const Visibilities& visibilities = staged_.input().input.visibilities;
+        result.backend = staged_.processor().name();
+        result.device = staged_.processor().description();
         result.input_summary = summarise(visibilities);
         result.image_summary =
             fmt::format("{0} x {0} pixels of {1}, {2} weighting", plan_.image.shape.rows,
                         format_quantity(plan_.image.step_m, Dimension::angle), settings.text("weighting"));
         result.plan_summary = describe(plan_);
-        result.scatters = {loaded_->uv};
-        const MemoryUse memory{image.kernel_bytes, plan_.grid_bytes(), imager_->peak_bytes()};
+        result.scatters = {staged_.input().uv};
+        const MemoryUse memory{image.kernel_bytes, plan_.grid_bytes(), staged_.processor().peak_bytes()};
         result.layers = empty_layers(visibilities, plan_, coverage_);
         const std::string& method = settings.choices("method").at(static_cast<std::size_t>(plan_.method));
         for (Layer& layer : result.layers) {
@@ -232,14 +220,11 @@ private:
                              {"precision", plan_.double_precision ? "double" : "single"},
                              {"backend", result.backend},
                              {"check-pixels", 1.0 * check_pixels_}};
-        result.parameters.insert(loaded_->input.resolved.begin(), loaded_->input.resolved.end());
+        result.parameters.insert(staged_.input().input.resolved.begin(), staged_.input().input.resolved.end());
         result.parameters.merge(settings.values());
     }
 
-    ImagerFactory make_imager_;
-    std::unique_ptr<Loaded> loaded_;
-    std::unique_ptr<Imager> imager_; ///< reads `loaded_`
-    Backend backend_ = Backend::automatic;
+    StagedInput<Loaded, Imager> staged_;
 
     // Of the latest run.
     Settings settings_{description().parameters, {}};

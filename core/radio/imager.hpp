@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/processor.hpp"
 #include "core/base/progress.hpp"
 #include "core/base/raster.hpp"
 #include "core/base/stage_timer.hpp"
@@ -20,13 +21,8 @@ struct Image {
 };
 
 /// A back end, as the engine sees it: load, weigh, then image as often as wanted.
-class Imager {
+class Imager : public Processor {
 public:
-    virtual ~Imager() = default;
-
-    [[nodiscard]] virtual std::string name() const = 0;
-    [[nodiscard]] virtual std::string description() const = 0;
-
     /// Makes the samples resident. They must outlive the imager.
     virtual void load(const Visibilities& visibilities) = 0;
     virtual Coverage weigh(const WeightingRule& rule, const SkySurface& tilt) = 0;

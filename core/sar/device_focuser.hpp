@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/cpu.hpp"
 #include "core/base/device_raster.hpp"
 #include "core/sar/focuser.hpp"
 
@@ -24,60 +25,72 @@ struct ColumnJob {
 /// `rows` takes the columns past the image's as zero, and need not leave anything in them. Between the passes, a back
 /// end may keep the rows in an order of its own.
 template <class Loops>
-class DeviceFocuser final : public Focuser {
+class DeviceFocuser final : public OnDevice<Focuser, typename Loops::Device> {
     using Device = typename Loops::Device;
     using Array = Buffer<Complex<float>, Device>;
-    using Image = DeviceRaster<Complex<float>, Device>;
 
 public:
-    [[nodiscard]] std::string name() const override { return Device::name; }
-    [[nodiscard]] std::string description() const override { return Device::description(); }
-
     void load(std::span<const Complex<float>> values, Shape shape) override {
         input_ = Resident<Complex<float>, Device>(values);
         shape_ = shape;
+        Device::wait();
     }
 
     std::shared_ptr<const Raster> loaded() override {
-        return std::make_shared<Image>(cropped<Device>(input_.data(), shape_, {{}, shape_}), shape_);
+        return make_raster(cropped<Device>(input_.data(), shape_, {{}, shape_}), shape_, Reading::decibels);
     }
 
     std::shared_ptr<const Raster> focus(const Plan& plan, StageTimer& timer, Progress& progress) override {
-        const bool crops = plan.padded.columns != plan.image.columns;
-        require_memory(static_cast<double>(plan.padded.size() + (crops ? plan.image.size() : 0)) *
-                           sizeof(Complex<float>),
-                       Device::available_bytes(), "focusing these echoes");
-        const std::size_t bytes_before = memory_meter<Device>.used();
-        memory_meter<Device>.restart_peak();
-        int stages_done = 0;
-        const auto finish = [&](const char* stage) {
-            Device::wait();
-            timer.finish(stage);
-            progress.report(++stages_done / 4.0);
-        };
-
-        const Resident<RowPhases, Device> phases(plan.rows);
-        const Resident<float, Device> window(plan.range_window);
-        Array work(plan.padded.size());
-        Loops::columns({&plan.to_doppler, input_.data(), shape_, work.data(), plan.padded, shape_.columns, &plan},
-                       progress);
-        finish("to Doppler");
-        Loops::rows(plan, {phases.data(), window.data(), plan.middle_sample, plan.padded.columns}, work.data(),
-                    progress);
-        finish("range");
-        Loops::columns({&plan.to_image, work.data(), plan.padded, work.data(), plan.padded, shape_.columns, &plan},
-                       progress);
-        finish("to image");
-        if (crops) {
-            work = cropped<Device>(work.data(), plan.padded, {{}, plan.image});
-            finish("crop");
+        const bool crops = plan.padded.columns != plan.image.columns || plan.bursts.size() > 1;
+        require_room(plan.padded.size() + (crops ? plan.image.size() : 0));
+        const PeakMemory<Device> peak;
+        Passes passes(plan, timer, progress);
+        Array image(crops ? plan.image.size() : 0);
+        const Complex<float>* echoes = input_.data();
+        for (const BurstPlan& burst : plan.bursts) {
+            passes.run(burst, std::exchange(echoes, echoes + plan.input.size()), plan.input);
+            if (crops) {
+                copy_block<Device>(image.data() + plan.image.index(burst.first_row, 0), plan.image.columns,
+                                   passes.work.data() + plan.padded.index(burst.first_row - burst.offset, 0),
+                                   plan.padded.columns, {burst.end_row - burst.first_row, plan.image.columns});
+                passes.finish("crop");
+            }
         }
-        peak_bytes_ = memory_meter<Device>.peak() - bytes_before + shape_.size() * sizeof(Complex<float>);
-        return std::make_shared<Image>(std::move(work), plan.image);
+        peak_bytes_ = peak.bytes() + shape_.size() * sizeof(Complex<float>);
+        return make_raster(std::move(crops ? image : passes.work), plan.image, Reading::decibels);
+    }
+
+    std::shared_ptr<const Raster> focus_in_place(std::span<Complex<float>> echoes, const Plan& plan, StageTimer& timer,
+                                                 Progress& progress) override {
+        input_ = {};
+        const Shape piece{divide_up(plan.input.rows, 32), plan.input.columns};
+        require_room(plan.padded.size() + piece.size());
+        const PeakMemory<Device> peak;
+        Passes passes(plan, timer, progress);
+        Array staging(piece.size());
+        Complex<float>* work = passes.work.data();
+        for (int row = 0; row < plan.input.rows; row += piece.rows) {
+            const Shape part{lesser(piece.rows, plan.input.rows - row), piece.columns};
+            Device::send(staging.data(), &echoes[plan.input.index(row, 0)], part.size() * sizeof(Complex<float>));
+            copy_block<Device>(work + plan.padded.index(row, 0), plan.padded.columns, staging.data(), part.columns,
+                               part);
+            Cpu::discard(echoes.data(), plan.input.index(row + part.rows, 0) * sizeof(Complex<float>));
+        }
+        passes.finish("move in");
+        passes.run(plan.bursts.front(), work, {plan.input.rows, plan.padded.columns});
+        for (int row = 0; row < plan.image.rows && plan.padded.columns != piece.columns; row += piece.rows) {
+            const Shape part{lesser(piece.rows, plan.image.rows - row), piece.columns};
+            copy_block<Device>(staging.data(), part.columns, work + plan.padded.index(row, 0), plan.padded.columns,
+                               part);
+            copy_block<Device>(work + plan.image.index(row, 0), part.columns, staging.data(), part.columns, part);
+        }
+        passes.finish("crop");
+        peak_bytes_ = peak.bytes();
+        return make_raster(std::move(passes.work), plan.image, Reading::decibels);
     }
 
     PowerSums power_sums(const Raster& image) override {
-        const Complex<float>* pixels = dynamic_cast<const Image&>(image).data();
+        const auto* pixels = pixels_in<Complex<float>, Device>(image);
         const Shape shape = image.shape();
         return Device::template reduce<PowerSums>(shape, [=] PHASOR_PORTABLE(PowerSums & total, int row, int column) {
             if (const float power = pixels[shape.index(row, column)].norm(); power > 0) {
@@ -86,9 +99,66 @@ public:
         });
     }
 
+    std::shared_ptr<const Raster> multilook(const Raster& image, Shape looks) override {
+        const auto* pixels = pixels_in<Complex<float>, Device>(image);
+        const Shape fine = image.shape();
+        const Shape coarse{fine.rows / looks.rows, fine.columns / looks.columns};
+        Buffer<float, Device> means(coarse.size());
+        float* out = means.data();
+        Device::for_each(coarse, [=] PHASOR_PORTABLE(int row, int column) {
+            float sum = 0;
+            for (int y = row * looks.rows; y < (row + 1) * looks.rows; ++y) {
+                for (int x = column * looks.columns; x < (column + 1) * looks.columns; ++x) {
+                    sum += pixels[fine.index(y, x)].norm();
+                }
+            }
+            out[coarse.index(row, column)] = sum / static_cast<float>(looks.size());
+        });
+        Device::wait();
+        return make_raster(std::move(means), coarse, Reading::decibels);
+    }
+
     [[nodiscard]] std::size_t peak_bytes() const override { return peak_bytes_; }
 
 private:
+    /// The three passes, and the memory that they work in.
+    struct Passes {
+        Passes(const Plan& to_follow, StageTimer& clock, Progress& watcher)
+            : plan(to_follow), timer(clock), progress(watcher), phases(plan.rows), window(plan.range_window),
+              work(plan.padded.size()) {}
+
+        void run(const BurstPlan& burst, const Complex<float>* echoes, Shape stored) {
+            const int columns = plan.input.columns;
+            Loops::columns({&plan.to_doppler, echoes, stored, work.data(), plan.padded, columns, &plan}, progress);
+            finish("to Doppler");
+            Loops::rows(plan, {phases.data(), window.data(), plan.middle_sample, plan.padded.columns}, work.data(),
+                        progress);
+            finish("range");
+            Loops::columns({&burst.to_image, work.data(), plan.padded, work.data(), plan.padded, columns, &plan},
+                           progress);
+            finish("to image");
+        }
+
+        void finish(const char* stage) {
+            Device::wait();
+            timer.finish(stage);
+            progress.report(++finished / (5.0 * static_cast<double>(plan.bursts.size())));
+        }
+
+        const Plan& plan;
+        StageTimer& timer;
+        Progress& progress;
+        Resident<RowPhases, Device> phases;
+        Resident<float, Device> window;
+        Array work;
+        int finished = 0;
+    };
+
+    static void require_room(std::size_t values) {
+        require_memory(static_cast<double>(values) * sizeof(Complex<float>), Device::available_bytes(),
+                       "focusing these echoes");
+    }
+
     Resident<Complex<float>, Device> input_;
     Shape shape_;
     std::size_t peak_bytes_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/processor.hpp"
 #include "core/base/progress.hpp"
 #include "core/base/raster.hpp"
 #include "core/base/stage_timer.hpp"
@@ -20,23 +21,26 @@ struct PowerSums {
         squares += other.squares;
         times_logarithm += other.times_logarithm;
     }
+
+    [[nodiscard]] double entropy() const { return std::log(power) - times_logarithm / power; }
 };
 
-/// A back end, as the engine sees it.
-class Focuser {
+class Focuser : public Processor {
 public:
-    virtual ~Focuser() = default;
-
-    [[nodiscard]] virtual std::string name() const = 0;
-    [[nodiscard]] virtual std::string description() const = 0;
-
     /// Makes an array resident. It must outlive the focuser.
     virtual void load(std::span<const Complex<float>> values, Shape shape) = 0;
     /// A copy of the array as it was loaded.
     virtual std::shared_ptr<const Raster> loaded() = 0;
     virtual std::shared_ptr<const Raster> focus(const Plan& plan, StageTimer& timer, Progress& progress) = 0;
-    /// Of an image that this focuser made.
+    /// With one array of the padded size, and no other. Needs no `load`, and spoils `echoes` to free their memory.
+    virtual std::shared_ptr<const Raster> focus_in_place(std::span<Complex<float>> echoes, const Plan& plan,
+                                                         StageTimer& timer, Progress& progress) = 0;
+
+    // Of an image on this device.
     virtual PowerSums power_sums(const Raster& image) = 0;
+    /// The mean power of each whole block of `looks`.
+    virtual std::shared_ptr<const Raster> multilook(const Raster& image, Shape looks) = 0;
+
     /// The most memory in use during the last `focus`, with the echoes.
     [[nodiscard]] virtual std::size_t peak_bytes() const = 0;
 };

@@ -1,5 +1,6 @@
 #include "core/sar/parameters.hpp"
 
+#include "core/base/window.hpp"
 #include "core/formats/array_file.hpp"
 
 namespace phasor::sar {
@@ -8,20 +9,11 @@ namespace {
 using enum Parameter::Kind;
 using Parameters = std::vector<Parameter>;
 
-/// A radar's own numbers have no default: a file must never silently take another radar's.
-Parameter measured(std::string name, std::string label, Dimension dimension, Range allowed, std::string help) {
-    return {.name = std::move(name),
-            .label = std::move(label),
-            .dimension = dimension,
-            .initial = std::string(unset),
-            .allowed = allowed,
-            .slider = {0.5, 2},
-            .relative_slider = true,
-            .help = std::move(help)};
-}
+const Condition in_bursts{"mode", {"scansar", "tops"}};
 
+// A radar's own numbers have no default: a file must never silently take another radar's.
 Parameters radar_parameters() {
-    Parameter steering = measured(
+    Parameter steering = measured_parameter(
         "steering-factor", "Steering", Dimension::none, {0.02, 50},
         "The speed of the beam's footprint over the radar's: below 1 for sliding spotlight, above 1 for TOPS.");
     steering.applies_when = {{"mode", {"sliding", "tops"}}};
@@ -31,16 +23,18 @@ Parameters radar_parameters() {
          .kind = choice,
          .initial = "stripmap",
          .choices = {"stripmap", "sliding", "scansar", "tops"},
-         .help = "For ScanSAR and TOPS, the input is one burst."},
-        measured("carrier", "Carrier", Dimension::frequency, {1e7, 1e12}, "The frequency at the middle of the pulse."),
-        measured("sample-rate", "Sample rate", Dimension::frequency, {1e4, 1e11}, "Of complex samples in range."),
-        measured("prf", "PRF", Dimension::frequency, {1, 1e6}, "Pulses per second."),
-        measured("pulse-length", "Pulse length", Dimension::time, {1e-8, 0.1}, "Of the chirp."),
-        measured("chirp-rate", "Chirp rate", Dimension::none, {-1e17, 1e17},
-                 "In Hz/s, and negative for a falling chirp."),
-        measured("near-range", "Near range", Dimension::length, {1, 1e8},
-                 "c/2 times the first sample's delay from the middle of the pulse."),
-        measured("speed", "Speed", Dimension::none, {0.1, 1e5}, "The effective speed, in m/s."),
+         .help = "How the beam was pointed."},
+        measured_parameter("carrier", "Carrier", Dimension::frequency, {1e7, 1e12},
+                           "The frequency at the middle of the pulse."),
+        measured_parameter("sample-rate", "Sample rate", Dimension::frequency, {1e4, 1e11},
+                           "Of complex samples in range."),
+        measured_parameter("prf", "PRF", Dimension::frequency, {1, 1e6}, "Pulses per second."),
+        measured_parameter("pulse-length", "Pulse length", Dimension::time, {1e-8, 0.1}, "Of the chirp."),
+        measured_parameter("chirp-rate", "Chirp rate", Dimension::none, {-1e17, 1e17},
+                           "In Hz/s, and negative for a falling chirp."),
+        measured_parameter("near-range", "Near range", Dimension::length, {1, 1e8},
+                           "c/2 times the first sample's delay from the middle of the pulse."),
+        measured_parameter("speed", "Speed", Dimension::none, {0.1, 1e5}, "The effective speed, in m/s."),
         steering,
         {.name = "beam-bandwidth",
          .label = "Beam band",
@@ -49,18 +43,33 @@ Parameters radar_parameters() {
          .allowed = {0.1, 1e6},
          .slider = {100, 1e4},
          .help = "The Doppler band that the beam lights, which the azimuth window covers. auto is 80% of the PRF."},
-        {.name = "doppler-centroid",
-         .label = "Centroid",
-         .dimension = Dimension::frequency,
-         .initial = "auto",
-         .allowed = {-1e7, 1e7},
-         .slider = {-1e4, 1e4},
-         .help = "At the middle pulse, ambiguity included. auto estimates it from the echoes."},
+    };
+}
+
+Parameters burst_parameters() {
+    return {
+        {.name = "bursts",
+         .label = "Bursts",
+         .kind = integer,
+         .initial = "1",
+         .allowed = {1, 1000},
+         .slider = {1, 12},
+         .help = "Equal bursts of one swath, one after another in the rows."},
+        measured_parameter("burst-period", "Period", Dimension::time, {1e-5, 600},
+                           "From the start of one burst to that of the next."),
+        {.name = "antenna-length",
+         .label = "Antenna",
+         .dimension = Dimension::length,
+         .initial = std::string(unset),
+         .allowed = {1e-3, 100},
+         .slider = {0.1, 15},
+         .help = "Along the track: the whole antenna for ScanSAR, and one element for TOPS. Its pattern's scalloping "
+                 "is corrected."},
     };
 }
 
 Parameters focusing_parameters() {
-    const std::vector<std::string> windows{"none", "taylor", "kaiser", "hamming"};
+    const std::vector<std::string> windows = window_names();
     std::vector<std::string> azimuth_windows = windows;
     azimuth_windows.emplace_back("same");
     return {
@@ -82,28 +91,55 @@ Parameters focusing_parameters() {
          .allowed = {-80, -14},
          .slider = {-60, -14},
          .help = "The level, in dB, that Taylor and Kaiser windows are designed for."},
+        {.name = "doppler-centroid",
+         .label = "Centroid",
+         .dimension = Dimension::frequency,
+         .initial = "auto",
+         .allowed = {-1e7, 1e7},
+         .slider = {-1e4, 1e4},
+         .help = "At the middle pulse, ambiguity included. auto estimates it from the echoes."},
+        {.name = "autofocus",
+         .label = "Autofocus",
+         .kind = choice,
+         .initial = "none",
+         .choices = {"none", "speed"},
+         .help = "speed searches within 5% of the given speed for the image of least entropy."},
+        {.name = "scalloping",
+         .label = "Scalloping",
+         .kind = choice,
+         .initial = "correct",
+         .choices = {"correct", "keep"},
+         .applies_when = {in_bursts},
+         .help = "keep leaves the antenna's pattern in the image."},
         {.name = "padding",
          .label = "Padding",
          .kind = choice,
          .initial = "auto",
          .choices = {"auto", "none"},
          .help = "auto pads so that nothing wraps round the image's edges. none is faster, and wraps."},
+        {.name = "memory",
+         .label = "Memory",
+         .kind = choice,
+         .initial = "fast",
+         .choices = {"fast", "in-place"},
+         .help = "in-place takes little more than the padded array, and loads the echoes again for every run."},
     };
 }
 
 Parameters target_parameters() {
-    const auto limit = [](std::string name, const std::string& figure) {
+    const auto limit = [](std::string name, const std::string& figure, const std::string& usual) {
         return Parameter{.name = std::move(name),
                          .label = figure + " limit",
                          .initial = std::string(unset),
+                         .offered = usual,
                          .allowed = {-100, 0},
                          .slider = {-45, -5},
-                         .help = "In dB. A target fails if its " + figure +
+                         .help = "In dB, such as " + usual + ". A target fails if its " + figure +
                                  " is above this in range or azimuth, or cannot be measured."};
     };
     return {
         {.name = "targets",
-         .label = "Targets",
+         .label = "At most",
          .kind = integer,
          .initial = "9",
          .allowed = {0, 1000},
@@ -116,21 +152,46 @@ Parameters target_parameters() {
          .allowed = {8, 256},
          .slider = {16, 128},
          .help = "Pixels along each side of the piece that is measured around a peak."},
-        limit("pslr-limit", "PSLR"),
-        limit("islr-limit", "ISLR"),
+        limit("pslr-limit", "PSLR", "-20"),
+        limit("islr-limit", "ISLR", "-15"),
+    };
+}
+
+Parameters image_parameters() {
+    return {
+        {.name = "looks",
+         .label = "Looks",
+         .kind = pair,
+         .initial = "1",
+         .allowed = {1, 256},
+         .slider = {1, 16},
+         .help =
+             "Pixels whose power is averaged, in azimuth and in range. With more than one, that is the main layer."},
+        {.name = "compare",
+         .label = "Against",
+         .kind = choice_or_file,
+         .initial = "none",
+         .choices = {"none", "previous"},
+         .help = "For MSE, PSNR and SSIM: the run before this one, or an image saved from another."},
         backend_parameter(),
     };
 }
 
 Parameters scene_parameters() {
     return {
+        {.name = "scene",
+         .label = "Scene",
+         .kind = choice_or_file,
+         .initial = "points",
+         .choices = {"points", "landscape"},
+         .help = "A grid of point targets, fields with a river and a town, or any picture as the reflectivity."},
         {.name = "pulses",
          .label = "Pulses",
          .kind = integer,
          .initial = "1024",
          .allowed = {8, 1 << 20},
          .slider = {256, 16384},
-         .help = "Rows of echoes."},
+         .help = "Rows of echoes, in each burst."},
         {.name = "samples",
          .label = "Samples",
          .kind = integer,
@@ -145,12 +206,19 @@ Parameters scene_parameters() {
          .allowed = {-1e7, 1e7},
          .slider = {-1e4, 1e4},
          .help = "The true Doppler centroid."},
+        {.name = "speed-error",
+         .label = "Speed error",
+         .initial = "0",
+         .allowed = {-10, 10},
+         .slider = {-4, 4},
+         .help = "How far the true speed is above the one given, in per cent."},
         {.name = "grid",
-         .label = "Targets",
+         .label = "Points",
          .kind = square,
          .initial = "9",
          .allowed = {1, 1024},
          .slider = {1, 49},
+         .applies_when = {{"scene", {"points"}}},
          .help = "Equal point targets, out to the corners of what is recorded whole."},
         {.name = "noise",
          .label = "Noise",
@@ -164,18 +232,21 @@ Parameters scene_parameters() {
 } // namespace
 
 const EngineDescription& focus_description() {
-    static const EngineDescription focus{.name = "sar",
-                                         .title = "SAR",
-                                         .command = "focus",
-                                         .summary = "Focus raw SAR echoes, and measure the point targets",
-                                         .parameters =
-                                             in_groups({{"Radar", radar_parameters()},
-                                                        {"Focusing", focusing_parameters()},
-                                                        {"Targets", target_parameters()},
-                                                        {"Array file", array_parameters(), when_read_from_file()},
-                                                        {"Scene", scene_parameters(), when_simulated()}}),
-                                         .layers = {"image", "raw"},
-                                         .outputs = {".npy", ".tif", ".img", ".png", ".csv"}};
+    static const EngineDescription focus{
+        .name = "sar",
+        .title = "SAR",
+        .command = "focus",
+        .summary = "Focus raw SAR echoes, and measure the point targets",
+        .parameters = in_groups({{"Focusing", focusing_parameters()},
+                                 {"Targets", target_parameters()},
+                                 {"Image", image_parameters()},
+                                 {"Radar", radar_parameters()},
+                                 {"Bursts", burst_parameters(), in_bursts},
+                                 array_parameters(),
+                                 {"Simulation", scene_parameters(), when_simulated()}}),
+        .inspection_hint = "Click near a target to measure it",
+        .layers = {"image", "multilook", "raw", "range-compressed", "range-doppler", "migration-corrected"},
+        .outputs = {".npy", ".tif", ".img", ".png", ".csv"}};
     return focus;
 }
 
@@ -185,9 +256,9 @@ const EngineDescription& targets_description() {
         .title = "Point targets",
         .command = "targets",
         .summary = "Measure the point targets of a focused complex image",
-        .parameters =
-            in_groups({{"Targets", target_parameters()}, {"Array file", array_parameters(), when_read_from_file()}}),
-        .layers = {"image"},
+        .parameters = in_groups({{"Targets", target_parameters()}, {"Image", image_parameters()}, array_parameters()}),
+        .inspection_hint = focus_description().inspection_hint,
+        .layers = {"image", "multilook"},
         .outputs = focus_description().outputs};
     return targets;
 }

@@ -2,84 +2,14 @@
 
 #include "core/base/error.hpp"
 #include "core/base/fft.hpp"
+#include "core/sar/column_chain.hpp"
 
 #include <fmt/format.h>
 
-#include <utility>
+#include <algorithm>
 
 namespace phasor::sar {
 namespace {
-
-using Factor = Complex<double>;
-
-double sign_of(double value) {
-    return value < 0 ? -1 : 1;
-}
-
-/// Builds a column pass, keeping track of what time each row stands for. Moving the origin costs only a phase ramp,
-/// so the data is never shifted.
-class ColumnChain {
-public:
-    /// Row i is at time (i - origin) * interval.
-    ColumnChain(int length, int origin, double interval) : length_(length), origin_(origin), interval_(interval) {}
-
-    template <class Function>
-    void multiply(Function of_time) {
-        pending_.resize(length_, {1, 0});
-        vectorised([&](auto) {
-            for (int row = 0; row < length_; ++row) {
-                pending_[row] = pending_[row] * of_time((row - origin_) * interval_);
-            }
-        });
-    }
-
-    void modulate(double frequency) {
-        multiply([&](double t) { return unit_phasor<double>(frequency * t); });
-    }
-
-    /// Convolves with exp(i pi rate t^2) in a single transform, which changes the rows' spacing.
-    void convolve_with_chirp(double rate, int new_origin) {
-        const auto chirp = [&](double t) { return unit_phasor<double>(rate * t * t / 2); };
-        const double new_interval = 1 / (std::abs(rate) * length_ * interval_);
-        const double new_start = -new_origin * new_interval;
-        const double old_start = -origin_ * interval_;
-        multiply(chirp);
-        modulate(-rate * new_start);
-        transform(rate > 0 ? FftDirection::forward : FftDirection::inverse);
-        origin_ = new_origin;
-        interval_ = new_interval;
-        multiply(chirp);
-        // The chirp's spectrum has a constant phase of an eighth of a turn, which is taken out here.
-        multiply(
-            [&](double t) { return unit_phasor<double>(-rate * old_start * (t - new_start) - sign_of(rate) / 8); });
-    }
-
-    void transform(FftDirection direction) {
-        close_factors();
-        pass_.directions.push_back(direction);
-        pass_.factors.emplace_back();
-    }
-
-    ColumnPass finish() {
-        close_factors();
-        return std::exchange(pass_, {});
-    }
-
-    [[nodiscard]] double interval() const { return interval_; }
-
-private:
-    void close_factors() {
-        for (const Factor factor : std::exchange(pending_, {})) {
-            pass_.factors.back().push_back({static_cast<float>(factor.re), static_cast<float>(factor.im)});
-        }
-    }
-
-    int length_;
-    int origin_;
-    double interval_;
-    std::vector<Factor> pending_;
-    ColumnPass pass_;
-};
 
 /// The rate of the chirp that unfolds the image at the end; zero for stripmap, which needs none.
 double unfolding_rate(const Radar& radar) {
@@ -153,7 +83,8 @@ std::vector<float> range_window(const Radar& radar, const Window& window, int co
 }
 
 /// `time_shift` is what the echoes' origin is earlier than the one that the next pass starts from.
-void plan_rows(Plan& plan, const Radar& radar, const FocusOptions& options, double rate, double time_shift) {
+void plan_rows(Plan& plan, const Radar& radar, const FocusOptions& options, double time_shift) {
+    const double rate = plan.doppler_span;
     const int rows = plan.padded.rows;
     const bool stripmap = radar.mode == Mode::stripmap;
     const double transforms = (stripmap ? 2 : 3) + (radar.is_steered() ? 1 : 0);
@@ -175,88 +106,170 @@ void plan_rows(Plan& plan, const Radar& radar, const FocusOptions& options, doub
     });
 }
 
-std::string hertz(double value) {
-    return format_quantity(value, Dimension::frequency);
+/// A plan with the first column pass, but for its last transform.
+std::pair<Plan, ColumnChain> begin_plan(const Radar& radar, const FocusOptions& options) {
+    require_focusable(radar);
+    const Shape padded = padded_shape(radar, options.padded);
+    const auto taper = [&](double per_second) {
+        return [&options, per_second](double t) { return Complex<double>{options.azimuth_window(t * per_second), 0}; };
+    };
+    ColumnChain chain(padded.rows, radar.middle_pulse(), 1 / radar.prf);
+    if (radar.mode != Mode::stripmap) {
+        chain.modulate(-radar.centroid);
+    }
+    if (radar.mode == Mode::scansar) {
+        chain.multiply(taper(radar.prf / radar.echoes.rows));
+    } else if (radar.is_steered()) {
+        const int middle = padded.rows / 2;
+        chain.convolve_with_chirp(-radar.steering_rate(), middle);
+        chain.multiply(
+            taper(radar.steering_rate() / radar.beam_bandwidth)); // here every target sees the beam's pattern
+    }
+    const double spacing = radar.range_spacing();
+    return {{.input = radar.echoes,
+             .padded = padded,
+             .middle_sample = radar.middle_sample(),
+             .doppler_span = 1 / chain.interval(),
+             .range_window = range_window(radar, options.range_window, padded.columns),
+             .frame = {.x = {"Slant range", "m", radar.reference_range() - radar.middle_sample() * spacing, spacing}}},
+            chain};
+}
+
+/// Undoes the mean of the antenna's pattern over the band of a target at `time` from the burst's middle.
+double scalloping_correction(const Radar& radar, double time) {
+    constexpr int steps = 8;
+    constexpr double faintest = 0.1; // beyond it, only noise would be raised
+    double mean = 0;
+    for (int step = 0; step < steps; ++step) {
+        mean += radar.pattern(unfolding_rate(radar) * time + ((step + 0.5) / steps - 0.5) * radar.target_bandwidth()) /
+                steps;
+    }
+    return 1 / greater(mean, faintest);
+}
+
+/// Each burst is unfolded straight onto the image's rows, and supplies those that are nearest its middle.
+void plan_unfolding(Plan& plan, const Radar& radar, const ColumnChain& folded) {
+    const double rate = unfolding_rate(radar);
+    const double interval = folded.interval_after(rate);
+    const int middle = plan.burst_rows / 2;
+    const auto rows_in = [&](double periods) { return periods * radar.burst_period / interval; };
+    for (int burst = 0; burst < radar.bursts; ++burst) {
+        const auto offset = static_cast<int>(std::lround(rows_in(burst)));
+        ColumnChain chain = folded;
+        chain.convolve_with_chirp(rate, middle + rows_in(burst) - offset);
+        chain.modulate(radar.centroid);
+        if (radar.antenna_length > 0) {
+            chain.multiply([&](double t) { return Complex<double>{scalloping_correction(radar, t), 0}; });
+        }
+        const int seam = middle + static_cast<int>(std::lround(rows_in(burst + 0.5)));
+        plan.bursts.push_back({chain.finish(), offset, burst == 0 ? 0 : plan.bursts.back().end_row,
+                               burst + 1 == radar.bursts ? offset + plan.burst_rows : seam});
+    }
+    plan.azimuth_chirp = rate * interval * interval;
+}
+
+Region whole_part(const Radar& radar, const Plan& plan) {
+    // An aperture longer than a strip leaves nothing whole.
+    const bool too_short = radar.mode == Mode::stripmap && radar.dwell_time() * radar.prf > radar.echoes.rows;
+    const int half_rows =
+        too_short ? 0 : lesser(static_cast<int>(radar.whole_length() / plan.frame.y.step), plan.burst_rows) / 2;
+    const int half_columns = static_cast<int>(radar.whole_width() / radar.range_spacing() / 2);
+    return {{plan.burst_rows / 2 - half_rows, radar.middle_sample() - half_columns},
+            {2 * half_rows + plan.bursts.back().offset, 2 * half_columns}};
+}
+
+Phase negated(const Phase& phase) {
+    return {-phase.constant, -phase.linear, -phase.quadratic, -phase.cubic};
+}
+
+ColumnPass reversed(ColumnPass pass) {
+    std::ranges::reverse(pass.factors);
+    std::ranges::reverse(pass.directions);
+    for (RowFactors& factors : pass.factors) {
+        std::ranges::transform(factors, factors.begin(), &Complex<float>::conjugate);
+    }
+    for (FftDirection& direction : pass.directions) {
+        direction = direction == FftDirection::forward ? FftDirection::inverse : FftDirection::forward;
+    }
+    return pass;
+}
+
+void set_one_burst(Plan& plan, ColumnPass last, int rows) {
+    plan.bursts = {{.to_image = std::move(last), .end_row = rows}};
+    plan.burst_rows = rows;
+    plan.image = {rows, plan.input.columns};
 }
 
 } // namespace
 
-void require_focusable(const Radar& radar) {
-    const auto refuse_if = [](bool wrong, const std::string& why) {
-        if (wrong) {
-            throw UsageError(why);
-        }
-    };
-    refuse_if(radar.chirp_rate == 0, "the chirp-rate cannot be zero");
-    refuse_if(radar.bandwidth() > radar.sample_rate * 1.001,
-              fmt::format("the pulse is aliased: chirp-rate times pulse-length is {}, above the sample-rate of {}",
-                          hertz(radar.bandwidth()), hertz(radar.sample_rate)));
-    refuse_if(radar.pulse_length * radar.sample_rate > radar.echoes.columns,
-              fmt::format("the range window is shorter than the pulse: {} samples against {:.0f}, so nothing can be "
-                          "fully compressed. Rows must be pulses",
-                          radar.echoes.columns, radar.pulse_length * radar.sample_rate));
-    refuse_if(radar.beam_bandwidth > radar.prf,
-              fmt::format("the Doppler is aliased: the beam-bandwidth of {} is above the prf of {}",
-                          hertz(radar.beam_bandwidth), hertz(radar.prf)));
-    refuse_if(radar.sine(std::abs(radar.centroid)) > widest_sine || radar.sine(radar.widest_doppler()) > widest_sine,
-              fmt::format("a Doppler of {} looks more than 30 degrees from broadside at this speed and carrier, which "
-                          "chirp scaling cannot focus",
-                          hertz(std::fmax(std::abs(radar.centroid), radar.widest_doppler()))));
-    refuse_if(radar.mode == Mode::sliding && radar.steering_factor > 0.98,
-              "sliding spotlight needs a steering-factor below 1; 0.98 at most");
-    refuse_if(radar.mode == Mode::tops && radar.steering_factor < 1.02,
-              "TOPS needs a steering-factor above 1; 1.02 at least");
-    refuse_if(radar.mode == Mode::scansar && radar.echoes.rows / radar.prf >= radar.dwell_time(),
-              fmt::format("a ScanSAR burst must be shorter than the aperture of {:.0f} pulses; this is stripmap",
-                          radar.dwell_time() * radar.prf));
-}
-
 Plan plan_focusing(const Radar& radar, const FocusOptions& options) {
-    require_focusable(radar);
-    Plan plan{
-        .padded = padded_shape(radar, options.padded), .image = radar.echoes, .middle_sample = radar.middle_sample()};
-    const int rows = plan.padded.rows;
-    const auto taper = [&](double per_second) {
-        return [&options, per_second](double t) { return Factor{options.azimuth_window(t * per_second), 0}; };
-    };
-
-    ColumnChain first(rows, radar.middle_pulse(), 1 / radar.prf);
-    int origin = radar.middle_pulse();
-    if (radar.mode != Mode::stripmap) {
-        first.modulate(-radar.centroid);
-    }
-    if (radar.mode == Mode::scansar) {
-        first.multiply(taper(radar.prf / radar.echoes.rows));
-    } else if (radar.is_steered()) {
-        origin = rows / 2;
-        first.convolve_with_chirp(-radar.steering_rate(), origin);
-        first.multiply(
-            taper(radar.steering_rate() / radar.beam_bandwidth)); // here every target sees the beam's pattern
-    }
+    auto [plan, first] = begin_plan(radar, options);
     first.transform(FftDirection::forward);
     plan.to_doppler = first.finish();
 
-    const int next_origin = radar.mode == Mode::stripmap ? origin : rows / 2;
-    plan_rows(plan, radar, options, 1 / first.interval(), (next_origin - origin) * first.interval());
-    plan.range_window = range_window(radar, options.range_window, plan.padded.columns);
+    const int rows = plan.padded.rows;
+    const int origin = radar.mode == Mode::stripmap ? radar.middle_pulse() : rows / 2;
+    plan_rows(plan, radar, options, radar.is_steered() ? 0 : (origin - radar.middle_pulse()) * first.interval());
 
-    ColumnChain last(rows, next_origin, first.interval());
+    ColumnChain last(rows, origin, first.interval());
     last.transform(FftDirection::inverse);
-    if (radar.mode != Mode::stripmap) {
+    double interval = last.interval();
+    if (radar.mode == Mode::stripmap) {
+        set_one_burst(plan, last.finish(), radar.echoes.rows);
+    } else {
         const int lit = radar.echoes.rows + static_cast<int>(radar.dwell_time() * radar.prf);
-        plan.image.rows = radar.is_steered() ? lesser(lit, rows) : rows;
-        last.convolve_with_chirp(unfolding_rate(radar), plan.image.rows / 2);
-        last.modulate(radar.centroid);
-        plan.azimuth_chirp = unfolding_rate(radar) * last.interval() * last.interval();
+        plan.burst_rows = radar.is_steered() ? lesser(lit, rows) : rows;
+        plan_unfolding(plan, radar, last);
+        plan.image = {plan.bursts.back().end_row, radar.echoes.columns};
+        interval = last.interval_after(unfolding_rate(radar));
     }
-    plan.to_image = last.finish();
-
-    const int middle_row = plan.image.rows / 2;
-    plan.frame = {.x = {"Slant range", "m", radar.reference_range() - radar.middle_sample() * radar.range_spacing(),
-                        radar.range_spacing()},
-                  .y = {"Along track", "m", radar.speed * (radar.squint_time() - middle_row * last.interval()),
-                        radar.speed * last.interval()}};
+    const int middle_row = plan.burst_rows / 2;
+    plan.frame.y = {"Along track", "m", radar.speed * (radar.squint_time() - middle_row * interval),
+                    radar.speed * interval};
+    plan.whole = whole_part(radar, plan);
     return plan;
+}
+
+Plan plan_stage(const Radar& radar, const FocusOptions& options, Stage stage) {
+    auto [plan, first] = begin_plan(radar, options);
+    const bool in_doppler = stage != Stage::range_compressed;
+    const int rows = plan.padded.rows = in_doppler ? plan.padded.rows : radar.echoes.rows;
+    if (in_doppler) {
+        const int middle = rows / 2;
+        const double step = plan.doppler_span / rows;
+        first.modulate(middle * step - (radar.mode == Mode::stripmap ? radar.centroid : 0));
+        first.transform(FftDirection::forward);
+        plan.to_doppler = first.finish();
+        plan.frame.y = {"Doppler", "Hz", radar.centroid - middle * step, step};
+    } else {
+        plan.frame.y = {"Along track", "m", -radar.middle_pulse() * radar.speed / radar.prf, radar.speed / radar.prf};
+    }
+    const double gain =
+        std::pow(rows, -0.5 * static_cast<double>(plan.to_doppler.directions.size())) / plan.padded.columns;
+    const bool migrates = stage == Stage::migration_corrected;
+    for (int row = 0; row < rows; ++row) {
+        Radar broadside = radar; // at zero Doppler, the pass is the pulse's matched filter
+        broadside.centroid = 0;
+        RowPhases& phases =
+            plan.rows.emplace_back(migrates ? row_phases(radar, plan.frame.y.at(row), plan.padded.columns)
+                                            : row_phases(broadside, 0, plan.padded.columns));
+        phases.azimuth = {};
+        phases.gain *= static_cast<float>(gain);
+    }
+    plan.frame.x.first = migrates ? plan.frame.x.first : radar.near_range;
+    set_one_burst(plan, {}, rows);
+    return plan;
+}
+
+Plan reversed(const Plan& plan, std::size_t burst) {
+    Plan back = plan;
+    back.input = {plan.burst_rows, plan.input.columns};
+    back.to_doppler = reversed(plan.bursts.at(burst).to_image);
+    for (RowPhases& row : back.rows) {
+        row = {negated(row.azimuth), negated(row.compression), negated(row.scaling), row.gain};
+    }
+    set_one_burst(back, reversed(plan.to_doppler), plan.input.rows);
+    return back;
 }
 
 } // namespace phasor::sar

@@ -5,8 +5,8 @@
 
 #include "core/base/fft_direction.hpp"
 #include "core/base/plain_frame.hpp"
+#include "core/base/window.hpp"
 #include "core/sar/radar.hpp"
-#include "core/sar/window.hpp"
 
 namespace phasor::sar {
 
@@ -58,14 +58,28 @@ struct RowPass {
     }
 };
 
+/// The last pass of one burst, and its share of the image.
+struct BurstPlan {
+    ColumnPass to_image;
+    int offset = 0; ///< the image's row for its row 0
+    int first_row = 0;
+    int end_row = 0;
+};
+
 struct Plan {
-    Shape padded; ///< the echoes lie in its first rows and columns, and so does the image
+    Shape input;        ///< of one burst; the next follows it
+    Shape padded;       ///< a burst's echoes lie in its first rows and columns, and so does their image
+    int burst_rows = 0; ///< of that image
     Shape image;
     int middle_sample = 0;
+    double doppler_span = 0; ///< of all the rows between the column passes
+
     ColumnPass to_doppler;
     std::vector<RowPhases> rows;
     std::vector<float> range_window;
-    ColumnPass to_image;
+    std::vector<BurstPlan> bursts;
+
+    Region whole; ///< the part of the image that is fully focused
     /// x is the closest range. y is the place along the track, from where the radar is at time zero.
     PlainFrame frame;
     /// The image's azimuth frequency rises by this many turns per row, each row.
@@ -78,9 +92,15 @@ struct FocusOptions {
     bool padded = true;
 };
 
-/// Throws a UsageError that explains parameters which cannot give a right image.
-void require_focusable(const Radar& radar);
-
 Plan plan_focusing(const Radar& radar, const FocusOptions& options);
+
+/// What lies between the echoes and the image. All are compressed in range.
+enum class Stage : std::uint8_t { range_compressed, range_doppler, migration_corrected };
+
+/// Stops the first burst at a stage. Doppler rises with the rows, and has the centroid in the middle.
+Plan plan_stage(const Radar& radar, const FocusOptions& options, Stage stage);
+
+/// The adjoint for one burst: from `burst_rows` rows of a scene to their echoes.
+Plan reversed(const Plan& plan, std::size_t burst);
 
 } // namespace phasor::sar

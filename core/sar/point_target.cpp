@@ -1,7 +1,7 @@
 #include "core/sar/point_target.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/sar/chip.hpp"
+#include "core/base/search.hpp"
 
 #include <fmt/format.h>
 
@@ -45,21 +45,6 @@ struct Cut {
                place.column < chip.shape().columns;
     }
 };
-
-/// Where a function with one maximum between two limits has it.
-template <class Function>
-double best_between(double low, double high, const Function& function) {
-    for (int round = 0; round < 12; ++round) {
-        const double middle = (low + high) / 2;
-        const double nudge = (high - low) / 20;
-        if (function(middle - nudge) < function(middle + nudge)) {
-            low = middle - nudge;
-        } else {
-            high = middle + nudge;
-        }
-    }
-    return (low + high) / 2;
-}
 
 /// One side of a cut from the peak outward: the main lobe, and then the side lobes as far as the chip has them.
 struct Side {
@@ -106,7 +91,7 @@ double slope_of_side_lobes(Cut cut, double null) {
             best = index * step;
         }
     }
-    best = best_between(best - step, best + step, energy);
+    best = best_between(best - step, best + step, 1e-4, energy);
     return energy(best) > 1.02 * on_grid ? best : 0;
 }
 
@@ -136,7 +121,58 @@ std::optional<LobeFigures> measure_lobes(Cut cut, std::string& flaw) {
             flaw = fmt::format("side lobes cut off in {}; try a larger chip", axis);
         }
     }
-    return LobeFigures{decibels(highest / peak), decibels(rest / main), sides[0].half_width() + sides[1].half_width()};
+    LobeFigures figures{decibels(highest / peak),
+                        decibels(rest / main),
+                        sides[0].half_width() + sides[1].half_width(),
+                        {-1.0 * sides[0].null / oversampling, 1.0 * sides[1].null / oversampling}};
+    for (std::ptrdiff_t step = 1 - std::ssize(sides[0].powers); step < std::ssize(sides[1].powers); ++step) {
+        figures.distances.push_back(static_cast<double>(step) / oversampling);
+        figures.levels_db.push_back(decibels(sides[step > 0 ? 1 : 0].powers[std::abs(step)] / peak));
+    }
+    return figures;
+}
+
+/// Works from the largest value of each block, so that the image itself stays where it is.
+std::vector<Pixel> find_peaks(const Raster& image, int most, int chip) {
+    constexpr int block = 16;
+    const Shape blocks{divide_up(image.shape().rows, block), divide_up(image.shape().columns, block)};
+    const std::vector<float> levels = image.read({.shape = blocks, .row_step = block, .column_step = block});
+    const float brightest = std::accumulate(levels.begin(), levels.end(), -HUGE_VALF, greater<float>);
+    std::vector<int> bright;
+    for (int index = 0; index < std::ssize(levels); ++index) {
+        if (levels[index] > brightest - faintest_db && levels[index] > silence_db) {
+            bright.push_back(index);
+        }
+    }
+    std::ranges::sort(bright, std::greater(), [&](int index) { return levels[index]; });
+
+    std::vector<Pixel> peaks;
+    for (auto index = bright.begin(); index != bright.end() && std::ssize(peaks) < most; ++index) {
+        const Pixel corner{*index / blocks.columns * block, *index % blocks.columns * block};
+        const Pixel peak = brightest_in(image, {corner, {block, block}});
+        if (std::ranges::none_of(peaks, [&](Pixel other) {
+                return greater(std::abs(other.row - peak.row), std::abs(other.column - peak.column)) < chip / 2;
+            })) {
+            peaks.push_back(peak);
+        }
+    }
+    return peaks;
+}
+
+} // namespace
+
+Pixel brightest_in(const Raster& image, const Region& region) {
+    std::vector<float> levels = image.read({region.shape, 1.0 * region.first.row, 1.0 * region.first.column});
+    std::ranges::replace_if(levels, [](float level) { return std::isnan(level); }, -HUGE_VALF);
+    const Pixel place = region.shape.pixel(std::ranges::max_element(levels) - levels.begin());
+    return {region.first.row + place.row, region.first.column + place.column};
+}
+
+std::string measuring_convention(int chip) {
+    return fmt::format(
+        "{0} x {0} chip, {1}x oversampled; cuts along the side lobes; main lobe from null to null, and {2} "
+        "peak-to-null distances of side lobes on each side",
+        chip, oversampling, side_lobes);
 }
 
 TargetResponse measure_target(const Raster& image, Pixel brightest, const TargetSearch& search) {
@@ -155,11 +191,13 @@ TargetResponse measure_target(const Raster& image, Pixel brightest, const Target
         const int from_middle = index / region.shape.columns - half.row;
         pixels[index] = pixels[index] * unit_phasor<float>(-search.azimuth_chirp * from_middle * from_middle / 2);
     }
-    const Chip chip(pixels, region.shape);
+    target.chip = std::make_shared<const Chip>(pixels, region.shape);
+    target.chip_corner = region.first;
+    const Chip& chip = *target.chip;
     Point peak{1.0 * half.row, 1.0 * half.column};
     for (int round = 0; round < 6; ++round) {
         const Cut cut{chip, peak, round % 2 == 0};
-        peak = cut.point(best_between(-0.7, 0.7, [&](double distance) { return cut.power(distance); }));
+        peak = cut.point(best_between(-0.7, 0.7, 1e-3, [&](double distance) { return cut.power(distance); }));
     }
     target.row = region.first.row + peak.row;
     target.column = region.first.column + peak.column;
@@ -167,44 +205,6 @@ TargetResponse measure_target(const Raster& image, Pixel brightest, const Target
     target.range = measure_lobes({chip, peak, true}, target.flaw);
     target.azimuth = measure_lobes({chip, peak, false}, target.flaw);
     return target;
-}
-
-/// Works from the largest value of each block, so that the image itself stays where it is.
-std::vector<Pixel> find_peaks(const Raster& image, int most, int chip) {
-    constexpr int block = 16;
-    const Shape blocks{divide_up(image.shape().rows, block), divide_up(image.shape().columns, block)};
-    const std::vector<float> levels = image.read({.shape = blocks, .step = block});
-    const float brightest = std::accumulate(levels.begin(), levels.end(), -HUGE_VALF, greater<float>);
-    std::vector<int> bright;
-    for (int index = 0; index < std::ssize(levels); ++index) {
-        if (levels[index] > brightest - faintest_db && levels[index] > silence_db) {
-            bright.push_back(index);
-        }
-    }
-    std::ranges::sort(bright, std::greater(), [&](int index) { return levels[index]; });
-
-    std::vector<Pixel> peaks;
-    for (auto index = bright.begin(); index != bright.end() && std::ssize(peaks) < most; ++index) {
-        const Pixel corner{*index / blocks.columns * block, *index % blocks.columns * block};
-        const std::vector<float> pixels = image.read({{block, block}, 1.0 * corner.row, 1.0 * corner.column});
-        const auto place = static_cast<int>(std::ranges::find(pixels, levels[*index]) - pixels.begin());
-        const Pixel peak{corner.row + place / block, corner.column + place % block};
-        if (std::ranges::none_of(peaks, [&](Pixel other) {
-                return greater(std::abs(other.row - peak.row), std::abs(other.column - peak.column)) < chip / 2;
-            })) {
-            peaks.push_back(peak);
-        }
-    }
-    return peaks;
-}
-
-} // namespace
-
-std::string measuring_convention(int chip) {
-    return fmt::format(
-        "{0} x {0} chip, {1}x oversampled; cuts along the side lobes; main lobe from null to null, and {2} "
-        "peak-to-null distances of side lobes on each side",
-        chip, oversampling, side_lobes);
 }
 
 std::vector<TargetResponse> measure_targets(const Raster& complex_image, const TargetSearch& search) {

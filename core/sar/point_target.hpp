@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/base/parameter.hpp"
 #include "core/base/raster.hpp"
+#include "core/sar/chip.hpp"
 
 #include <optional>
 #include <string>
@@ -12,6 +14,10 @@ struct LobeFigures {
     double pslr_db;
     double islr_db;
     double width; ///< at half power, in pixels
+    Range main_lobe;
+    // The cut, from its peak.
+    std::vector<double> distances;
+    std::vector<double> levels_db;
 };
 
 struct TargetResponse {
@@ -20,7 +26,9 @@ struct TargetResponse {
     double power_db = 0;
     std::optional<LobeFigures> range;
     std::optional<LobeFigures> azimuth;
-    std::string flaw; ///< why a figure is missing or unsure; empty if none is
+    std::string flaw;                 ///< why a figure is missing or unsure; empty if none is
+    std::shared_ptr<const Chip> chip; ///< null at the image's edge
+    Pixel chip_corner;
 };
 
 struct TargetSearch {
@@ -31,6 +39,11 @@ struct TargetSearch {
 
 /// How the figures are defined, to print beside them.
 std::string measuring_convention(int chip);
+
+/// The region may reach past the image.
+Pixel brightest_in(const Raster& image, const Region& region);
+
+TargetResponse measure_target(const Raster& image, Pixel brightest, const TargetSearch& search);
 
 /// Up to `most` peaks within 12 dB of the brightest and at least half a chip apart, measured; the brightest first.
 std::vector<TargetResponse> measure_targets(const Raster& complex_image, const TargetSearch& search);

@@ -14,10 +14,10 @@ enum class Mode : std::uint8_t { stripmap, sliding, scansar, tops };
 inline constexpr double widest_sine = 0.5;
 
 /// A radar on a straight track, and the echoes that it recorded. All in SI.
-/// Time is zero at pulse `pulses / 2`.
+/// Time is zero at pulse `pulses / 2` of the first burst.
 struct Radar {
     Mode mode = Mode::stripmap;
-    Shape echoes; ///< pulses x range samples
+    Shape echoes; ///< pulses x range samples, of one burst
     double carrier = 0;
     double sample_rate = 0;
     double prf = 0;
@@ -28,6 +28,9 @@ struct Radar {
     double centroid = 0; ///< Doppler at the beam's centre, at time zero
     double steering_factor = 1;
     double beam_bandwidth = 0;
+    int bursts = 1;
+    double burst_period = 0;
+    double antenna_length = 0; ///< zero for no pattern
 
     [[nodiscard]] double wavelength() const { return speed_of_light / carrier; }
     [[nodiscard]] double bandwidth() const { return std::abs(chirp_rate) * pulse_length; }
@@ -61,6 +64,28 @@ struct Radar {
     }
     /// Seconds for which the beam lights a target, if the recording lasts.
     [[nodiscard]] double dwell_time() const { return beam_bandwidth / (doppler_rate() + steering_rate()); }
+
+    /// The Doppler band that one target is seen over.
+    [[nodiscard]] double target_bandwidth() const { return doppler_rate() * lesser(dwell_time(), echoes.rows / prf); }
+
+    /// The metres along the track that one burst records whole. A ScanSAR burst does so where the beam covers all of
+    /// it; the other modes need the whole dwell.
+    [[nodiscard]] double whole_length() const {
+        return speed * steering_factor * std::abs(echoes.rows / prf - dwell_time());
+    }
+    /// The metres in range whose echoes lie whole within the window.
+    [[nodiscard]] double whole_width() const {
+        return greater((echoes.columns - pulse_length * sample_rate) * range_spacing() - 2 * migration(), 0.0);
+    }
+
+    /// The two-way amplitude pattern, at a Doppler counted from the centroid.
+    [[nodiscard]] double pattern(double doppler) const {
+        const double x = pi * antenna_length * doppler / (2 * speed);
+        return x == 0 ? 1 : std::pow(std::sin(x) / x, 2);
+    }
 };
+
+/// Throws a UsageError that explains parameters which cannot give a right image.
+void require_focusable(const Radar& radar);
 
 } // namespace phasor::sar

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/base/buffer.hpp"
-#include "core/base/cpu.hpp"
-#include "core/base/progress.hpp"
+#include "core/formats/array_file.hpp"
 #include "core/sar/radar.hpp"
 
 namespace phasor::sar {
@@ -16,9 +14,10 @@ struct PointTarget {
 /// `per_side` x `per_side` targets, out to the corners of what is recorded whole.
 std::vector<PointTarget> target_grid(const Radar& radar, int per_side);
 
-/// Each pulse's echo from the exact range, under a rectangular beam. It shares nothing with the focuser.
-/// `noise` is the standard deviation of each part of a sample.
-Buffer<Complex<float>, Cpu> simulate_echoes(const Radar& radar, std::span<const PointTarget> targets, double noise,
-                                            Progress& progress);
+/// Each pulse's echo from the exact range, under a beam with sharp edges. It shares nothing with the focuser.
+HostArray simulate_echoes(const Radar& radar, std::span<const PointTarget> targets, Progress& progress);
+
+/// `deviation` is that of each part of a sample.
+void add_noise(HostArray& echoes, double deviation);
 
 } // namespace phasor::sar

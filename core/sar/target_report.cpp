@@ -1,7 +1,5 @@
 #include "core/sar/target_report.hpp"
 
-#include "core/sar/point_target.hpp"
-
 #include <fmt/format.h>
 
 namespace phasor::sar {
@@ -40,29 +38,24 @@ bool meets_limits(const TargetResponse& target, const Settings& settings) {
 
 } // namespace
 
-void add_scene_metrics(Result& result, const PowerSums& sums) {
-    if (sums.power > 0) {
-        const auto pixels = static_cast<double>(result.layers.front().raster->shape().size());
-        const double entropy = std::log(sums.power) - sums.times_logarithm / sums.power;
-        const double contrast = std::sqrt(greater(pixels * sums.squares / (sums.power * sums.power) - 1, 0.0));
-        result.metrics.insert(result.metrics.end(),
-                              {{"entropy", "Entropy", entropy, fmt::format("{:.3f}", entropy)},
-                               {"contrast", "Contrast", contrast, fmt::format("{:.4g}", contrast)}});
-    }
-}
-
-void add_targets(Result& result, const Settings& settings, double azimuth_chirp) {
-    const Layer& image = result.layers.front();
-    const int chip = settings.integer("chip");
-    const std::vector<TargetResponse> targets =
-        measure_targets(*image.raster, {settings.integer("targets"), chip, azimuth_chirp});
+void report_targets(Result& result, const Settings& settings, const std::vector<TargetResponse>& targets) {
     const bool has_limits = settings.optional_number("pslr-limit") || settings.optional_number("islr-limit");
-
     Table table{.name = "targets",
-                .caption = measuring_convention(chip),
-                .columns = {"row", "column", "power_db", "range.pslr_db", "range.islr_db", "range.width_px",
-                            "azimuth.pslr_db", "azimuth.islr_db", "azimuth.width_px", "verdict", "flaw"}};
-    result.missed_a_limit = has_limits && targets.empty();
+                .caption = measuring_convention(settings.integer("chip")),
+                .frame = result.layer("image").frame,
+                .columns = {{"row", "Row"},
+                            {"column", "Column"},
+                            {"power_db", "Power\ndB"},
+                            {"range.pslr_db", "Range\nPSLR, dB"},
+                            {"range.islr_db", "Range\nISLR, dB"},
+                            {"range.width_px", "Range\nwidth, px"},
+                            {"azimuth.pslr_db", "Azimuth\nPSLR, dB"},
+                            {"azimuth.islr_db", "Azimuth\nISLR, dB"},
+                            {"azimuth.width_px", "Azimuth\nwidth, px"},
+                            {"verdict", "Verdict"},
+                            {"flaw", "Flaw"}}};
+    Markers passing{has_limits ? "pass" : "measured", has_limits ? Markers::Tone::good : Markers::Tone::neutral};
+    Markers failing{"fail", Markers::Tone::bad};
     for (const TargetResponse& target : targets) {
         std::vector<Value>& row =
             table.rows.emplace_back(std::vector<Value>{target.row, target.column, target.power_db});
@@ -72,9 +65,13 @@ void add_targets(Result& result, const Settings& settings, double azimuth_chirp)
         }
         const bool fails = has_limits && !meets_limits(target, settings);
         row.insert(row.end(), {fails ? "fail" : has_limits ? "pass" : "", target.flaw});
-        result.missed_a_limit = result.missed_a_limit || fails;
+        (fails ? failing : passing).points.push_back({target.column, target.row});
     }
-    result.tables = {std::move(table)};
+    result.missed_a_limit = has_limits && (targets.empty() || !failing.points.empty());
+    result.table = std::make_shared<const Table>(std::move(table));
+
+    Layer& image = result.layer("image");
+    image.overlay = std::make_shared<const Overlay>(Overlay{{std::move(passing), std::move(failing)}});
     const PlainFrame frame = std::get<PlainFrame>(image.frame);
     add_means(result, targets, &TargetResponse::range, "range", frame.x);
     add_means(result, targets, &TargetResponse::azimuth, "azimuth", frame.y);

@@ -1,13 +1,11 @@
 #pragma once
 
 #include "core/base/result.hpp"
-#include "core/sar/focuser.hpp"
+#include "core/sar/point_target.hpp"
 
 namespace phasor::sar {
 
-void add_scene_metrics(Result& result, const PowerSums& sums);
-
-/// Measures the main layer's targets, and adds their table, their means and the verdict on the user's limits.
-void add_targets(Result& result, const Settings& settings, double azimuth_chirp);
+/// Adds the targets' table, their marks, their means and the verdict on the user's limits.
+void report_targets(Result& result, const Settings& settings, const std::vector<TargetResponse>& targets);
 
 } // namespace phasor::sar

@@ -9,8 +9,8 @@ namespace phasor::gpu {
 
 template <class T>
 void write_excerpt(cudaSurfaceObject_t surface, const DeviceRaster<T, Cuda>& raster, const Excerpt& excerpt) {
-    Cuda::for_each(excerpt.shape, [=, pixels = raster.data(), shape = raster.shape()] __device__(int row, int column) {
-        surf2Dwrite(largest_in_cell(pixels, shape, excerpt, row, column), surface, column * sizeof(float), row);
+    Cuda::for_each(excerpt.shape, [=, pixels = raster.pixels()] __device__(int row, int column) {
+        surf2Dwrite(pixels.cell(excerpt, row, column), surface, column * sizeof(float), row);
     });
     Cuda::wait();
 }
@@ -47,7 +47,8 @@ class InteropBridge final : public TextureBridge {
 public:
     bool fill(unsigned texture, const Raster& raster, const Excerpt& excerpt) override {
         return fill_from<float>(texture, raster, excerpt) || fill_from<double>(texture, raster, excerpt) ||
-               fill_from<Complex<float>>(texture, raster, excerpt);
+               fill_from<Complex<float>>(texture, raster, excerpt) ||
+               fill_from<std::uint8_t>(texture, raster, excerpt) || fill_from<std::int32_t>(texture, raster, excerpt);
     }
 
     void release() override {

@@ -110,6 +110,10 @@ void Cuda::copy(void* to, const void* from, std::size_t bytes) {
     wait();
 }
 
+void Cuda::send(void* to, const void* from, std::size_t bytes) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, cudaStreamPerThread)); // stages pageable memory
+}
+
 void Cuda::wait() {
     check(cudaStreamSynchronize(cudaStreamPerThread));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/buffer.hpp"
+#include "core/base/fft_direction.hpp"
 #include "core/base/shape.hpp"
 
 #include <cuda_runtime.h>
@@ -27,6 +28,19 @@ const DeviceLimits& limits();
 namespace detail {
 
 constexpr int block_threads = 256;
+constexpr int most_emitted = 2; ///< by one index of a gather
+
+template <class T>
+struct Emitter {
+    T* held;
+    unsigned* used;
+
+    PHASOR_PORTABLE void operator()(T value, bool wanted = true) const {
+        if (wanted) {
+            held[atomic_add(*used, 1U)] = value;
+        }
+    }
+};
 
 /// Threads run along a row, and over several rows where rows are short. Blocks stride over the rest.
 struct Launch {
@@ -72,6 +86,98 @@ __global__ void __launch_bounds__(block_threads)
     }
 }
 
+template <class Body>
+__global__ void __launch_bounds__(block_threads) index_kernel(std::size_t count, const __grid_constant__ Body body) {
+    if (const std::size_t index = std::size_t{blockIdx.x} * block_threads + threadIdx.x; index < count) {
+        body(index);
+    }
+}
+
+/// A block collects its values in shared memory, so that it claims its place in the output only once.
+template <class T, class Body>
+__global__ void __launch_bounds__(block_threads)
+    gather_kernel(std::size_t count, T* out, unsigned long long* total, const __grid_constant__ Body body) {
+    __shared__ alignas(T) char storage[most_emitted * block_threads * sizeof(T)];
+    __shared__ unsigned used;
+    __shared__ unsigned long long start;
+    auto* held = reinterpret_cast<T*>(storage);
+    if (threadIdx.x == 0) {
+        used = 0;
+    }
+    __syncthreads();
+    if (const std::size_t index = std::size_t{blockIdx.x} * block_threads + threadIdx.x; index < count) {
+        body(index, Emitter<T>{held, &used});
+    }
+    __syncthreads();
+    if (threadIdx.x == 0 && used > 0) {
+        start = atomicAdd(total, used);
+    }
+    __syncthreads();
+    for (unsigned place = threadIdx.x; place < used; place += block_threads) {
+        out[start + place] = held[place];
+    }
+}
+
+/// A block, with a warp to each row.
+struct Team {
+    static constexpr int lanes = 1;
+    static constexpr int warp = 32;
+    static constexpr int wide_lanes = 4;
+    static constexpr int pitch = warp;
+    int first_row;
+    int first_column;
+
+    template <class Body>
+    PHASOR_PORTABLE void for_each(Shape shape, Body body) const {
+        for (int row = first_row; row < shape.rows; row += block_threads / warp) {
+            PHASOR_UNROLL(5)
+            for (int column = first_column; column < shape.columns; column += warp) {
+                body(row, column);
+            }
+        }
+        meet();
+    }
+
+    template <class Body>
+    PHASOR_PORTABLE void for_each_group(Shape shape, Body body) const {
+        for (int row = first_row; row < shape.rows; row += block_threads / warp) {
+            PHASOR_UNROLL(1)
+            for (int column = first_column; column < shape.columns; column += warp) {
+                body(row, column);
+            }
+        }
+        meet();
+    }
+
+    template <class Body>
+    PHASOR_PORTABLE void for_each_wide_group(Shape shape, Body body) const {
+        constexpr int width = wide_lanes * pitch;
+        const bool by_rows = shape.rows > 1;
+        for (int row = by_rows ? first_row : 0; row < shape.rows; row += block_threads / warp) {
+            PHASOR_UNROLL(1)
+            for (int column = first_column + (by_rows ? 0 : first_row * width); column < shape.columns;
+                 column += by_rows ? width : wide_lanes * block_threads) {
+                body(row, column);
+            }
+        }
+        meet();
+    }
+
+    PHASOR_PORTABLE static void meet() {
+#ifdef __CUDA_ARCH__
+        __syncthreads();
+#endif
+    }
+};
+
+template <class Body>
+__global__ void __launch_bounds__(block_threads, 4) tile_kernel(int tiles_across, const __grid_constant__ Body body) {
+    extern __shared__ float tile_scratch[];
+    const int thread = threadIdx.x;
+    const int tile = blockIdx.x;
+    body(Team{thread / Team::warp, thread % Team::warp}, Pixel{tile / tiles_across, tile % tiles_across}, tile_scratch);
+}
+
 } // namespace detail
 
 /// The GPU as a device, with the members of phasor::Cpu. Each host thread has a stream of its own, so the window's
@@ -87,10 +193,13 @@ struct Cuda {
     static std::size_t available_bytes();
     static void clear(void* memory, std::size_t bytes);
     static void copy(void* to, const void* from, std::size_t bytes);
+    static void send(void* to, const void* from, std::size_t bytes);
     static void wait();
 
     template <class Real>
     static void fft(Complex<Real>* arrays, Shape shape, int count);
+    static void transform_rows(Complex<float>* array, Shape shape, FftDirection direction);
+    static void transform_columns(Complex<float>* array, Shape shape, FftDirection direction);
 
     template <class Body>
     static void for_each(Shape shape, Body body) {
@@ -118,6 +227,39 @@ struct Cuda {
         }
         return total;
     }
+
+    template <class T, class Body>
+    static std::size_t gather(std::size_t count, T* out, Body body) {
+        if (count == 0) {
+            return 0;
+        }
+        auto total = Buffer<unsigned long long, Cuda>::zeroed(1);
+        detail::gather_kernel<<<blocks_for(count), detail::block_threads>>>(count, out, total.data(), body);
+        check_launch();
+        return total.to_host().front();
+    }
+
+    template <class Body>
+    static void for_each_index(std::size_t count, Body body) {
+        if (count > 0) {
+            detail::index_kernel<<<blocks_for(count), detail::block_threads>>>(count, body);
+            check_launch();
+        }
+    }
+
+    static std::size_t most_scratch_floats() { return limits().shared_bytes_per_block / sizeof(float); }
+
+    template <class Body>
+    static void for_each_tile(Shape tiles, std::size_t scratch_floats, const Body& body) {
+        const std::size_t bytes = scratch_floats * sizeof(float);
+        if (constexpr std::size_t without_asking = 48 << 10; bytes > without_asking) {
+            check(cudaFuncSetAttribute(detail::tile_kernel<Body>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+        }
+        detail::tile_kernel<<<tiles.size(), detail::block_threads, bytes>>>(tiles.columns, body);
+        check_launch();
+    }
+
+    static unsigned blocks_for(std::size_t count) { return divide_up<std::size_t>(count, detail::block_threads); }
 
     template <class Body>
     struct Task {

@@ -68,6 +68,11 @@ private:
     std::size_t scratch_bytes_ = 0;
 };
 
+/// Long transforms take as much scratch memory as their data, so a large array is done in parts.
+int cells_per_batch(Shape shape) {
+    return static_cast<int>(clamped<std::size_t>(shape.size() / 8, 1 << 22, 1 << 25));
+}
+
 const FftPlan& cached_plan(const FftSize& size) {
     constexpr std::size_t most_plans = 64;
     thread_local std::list<FftPlan> plans; // the most recently used first
@@ -97,9 +102,8 @@ void Cuda::fft(Complex<Real>* arrays, Shape shape, int count) {
     }
 }
 
-void transform_rows(Complex<float>* array, Shape shape, FftDirection direction) {
-    // In batches, because long transforms take as much scratch memory as their data.
-    const int batch = divide_up(1 << 25, shape.columns);
+void Cuda::transform_rows(Complex<float>* array, Shape shape, FftDirection direction) {
+    const int batch = divide_up(cells_per_batch(shape), shape.columns);
     for (int first = 0; first < shape.rows; first += batch) {
         Complex<float>* rows = array + shape.index(first, 0);
         cached_plan({{1, shape.columns}, lesser(batch, shape.rows - first), CUFFT_C2C}).run(rows, rows, direction);
@@ -108,11 +112,15 @@ void transform_rows(Complex<float>* array, Shape shape, FftDirection direction) 
 
 void transform_columns(const Complex<float>* from, Complex<float>* to, Shape shape, int columns,
                        FftDirection direction) {
-    const int batch = divide_up(1 << 25, shape.rows * 64) * 64;
+    const int batch = divide_up(cells_per_batch(shape), shape.rows * 64) * 64;
     for (int first = 0; first < columns; first += batch) {
         cached_plan({{1, shape.rows}, lesser(batch, columns - first), CUFFT_C2C, shape.columns})
             .run(from + first, to + first, direction);
     }
+}
+
+void Cuda::transform_columns(Complex<float>* array, Shape shape, FftDirection direction) {
+    gpu::transform_columns(array, array, shape, shape.columns, direction);
 }
 
 template void Cuda::fft(Complex<float>*, Shape, int);

@@ -9,28 +9,33 @@ namespace phasor::gpu {
 struct SarLoops {
     using Device = Cuda;
 
+    static bool ends_in_doppler(const sar::Plan& plan) { return plan.bursts.front().to_image.directions.empty(); }
+
     /// After one transform the Doppler rows are scrambled, where they can be; after two they are in order again.
     static RowOrder doppler_order(const sar::Plan& plan) {
-        return plan.to_doppler.directions.size() == 1 ? RowOrder(plan.padded.rows) : RowOrder();
+        return plan.to_doppler.directions.size() == 1 && !ends_in_doppler(plan) ? RowOrder(plan.padded.rows)
+                                                                                : RowOrder();
     }
 
     static void columns(const sar::ColumnJob& job, const Progress& progress) {
         const sar::ColumnPass& pass = *job.pass;
-        const bool starts_in_doppler = job.pass == &job.plan->to_image;
+        const bool starts_in_doppler = job.pass != &job.plan->to_doppler;
         const RowOrder scrambled(job.to_shape.rows);
         RowOrder order = starts_in_doppler ? doppler_order(*job.plan) : RowOrder();
         const Complex<float>* from = job.from;
         Shape from_shape = job.from_shape;
         for (std::size_t step = 0; step < pass.factors.size(); ++step) {
             // With nothing to multiply or pad, the first transform reads the input where it lies.
-            if (!pass.factors[step].empty() || from_shape != job.to_shape) {
+            if (!pass.factors[step].empty() || from_shape != job.to_shape ||
+                (pass.directions.empty() && from != job.to)) {
                 scale_rows(job, from, from_shape, pass.factors[step], order);
                 from = job.to;
             }
             if (step == pass.directions.size()) {
                 break;
             }
-            const bool ends_the_image = starts_in_doppler && step + 1 == pass.directions.size();
+            const bool ends_the_image =
+                (starts_in_doppler || ends_in_doppler(*job.plan)) && step + 1 == pass.directions.size();
             if (!order.is_natural()) {
                 std::exchange(order, {}).unscramble(job.to, job.to_shape, job.columns, pass.directions[step]);
             } else if (scrambled.is_natural() || ends_the_image) {
@@ -67,12 +72,12 @@ struct SarLoops {
             Complex<float>& value = array[shape.index(row, column)];
             value = column < columns_used ? value * pass.scaling(pass.rows[order.bin(row)], column) : Complex<float>{};
         });
-        transform_rows(array, shape, FftDirection::forward);
+        Cuda::transform_rows(array, shape, FftDirection::forward);
         Cuda::for_each(shape, [=] __device__(int row, int bin) {
             array[shape.index(row, bin)] =
                 array[shape.index(row, bin)] * pass.compression(pass.rows[order.bin(row)], bin);
         });
-        transform_rows(array, shape, FftDirection::inverse);
+        Cuda::transform_rows(array, shape, FftDirection::inverse);
         Cuda::for_each({count, columns_used}, [=] __device__(int row, int column) {
             array[shape.index(row, column)] =
                 array[shape.index(row, column)] * pass.azimuth(pass.rows[order.bin(row)], column);

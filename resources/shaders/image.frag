@@ -4,6 +4,7 @@ uniform sampler2D values;  // one per screen pixel
 uniform sampler2D colours; // the colour map with its stretch, in 256 rows of 256
 uniform float low;
 uniform float scale;
+uniform float ceiling;
 uniform vec4 image_box; // left, bottom, right, top
 uniform vec4 blank;
 uniform vec4 background;
@@ -12,7 +13,7 @@ out vec4 colour;
 
 void main() {
     float value = texelFetch(values, ivec2(gl_FragCoord.xy), 0).r;
-    if (isnan(value)) {
+    if (isnan(value) || value > ceiling) {
         bool inside = all(greaterThan(gl_FragCoord.xy, image_box.xy)) && all(lessThan(gl_FragCoord.xy, image_box.zw));
         colour = inside ? blank : background;
     } else {

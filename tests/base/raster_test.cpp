@@ -44,7 +44,7 @@ TEST_P(Rasters, ThePeakSurvivesEveryZoom) {
     const Layer layer = whole_sky();
     for (const double step : {0.37, 1.0, 1.01, 2.5, 47.3, 400.0}) {
         const int cells = static_cast<int>((size + 10) / step) + 1;
-        std::vector<float> values = layer.raster->read({{cells, cells}, -3.2, -7.7, step});
+        std::vector<float> values = layer.raster->read({{cells, cells}, -3.2, -7.7, step, step});
         std::erase_if(values, [](float value) { return std::isnan(value); });
         EXPECT_EQ(std::ranges::max(values), layer.statistics.maximum) << step;
     }

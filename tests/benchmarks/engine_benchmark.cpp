@@ -35,7 +35,21 @@ std::vector<Workload> workloads() {
             {"stripmap", "stripmap-large", "", {{"doppler-centroid", "0"}}},
             {"sliding", "sliding-large", "", {{"doppler-centroid", "0"}}},
             {"scansar", "scansar-large", "", {{"doppler-centroid", "0"}}},
-            {"tops", "tops-large", "", {{"doppler-centroid", "0"}}}};
+            {"tops", "tops-large", "", {{"doppler-centroid", "0"}}},
+            {"map-large", "map-large", "", {}},
+            {"map-large-thresholds", "map-large", "", {{"threshold-map", "always"}}},
+            {"map-large-box", "map-large", "", {{"guard", "2,2"}, {"reference", "4,8"}}},
+            {"map-large-box-ca", "map-large", "", {{"guard", "2,2"}, {"reference", "4,8"}, {"detector", "ca"}}},
+            {"map-large-wide", "map-large", "", {{"guard", "12,12"}, {"reference", "8,8"}}},
+            {"map-small", "map-large", "", {{"pulses", "16"}, {"samples", "8192"}, {"movers", "13"}}},
+            {"pulses", "pulses", "", {}},
+            {"terrain-quality", "terrain", "", {{"method", "quality"}}},
+            {"terrain-flow", "terrain", "", {}},
+            {"rough-flow", "rough", "", {}},
+            {"sonar-quality", "sonar", "", {{"method", "quality"}}},
+            {"sonar-flood", "sonar", "", {{"method", "flood"}}},
+            {"sonar-flow", "sonar", "", {}},
+            {"noise-flow", "terrain", "", {{"best-coherence", "0"}}}};
 }
 
 void run_workload(benchmark::State& state, const Workload& workload, const std::string& backend) {
@@ -58,11 +72,16 @@ void run_workload(benchmark::State& state, const Workload& workload, const std::
     Progress progress;
     Result result;
     while (state.KeepRunning()) {
-        result = run_repeatedly(*engine, {entry.description.parameters, recipe}, backend == "cuda" ? 12 : 6, progress);
+        result = run_repeatedly(*engine, {entry.description.parameters, recipe},
+                                workload.name.ends_with("flood") || workload.name == "noise-flow" ? 2
+                                : backend == "cuda"                                               ? 12
+                                                                                                  : 6,
+                                progress);
         state.SetIterationTime(result.milliseconds.compute / 1000);
     }
     engine->check(result, progress);
-    for (const char* name : {"error", "range_pslr_db", "azimuth_pslr_db", "padded_bytes"}) {
+    for (const char* name :
+         {"error", "range_pslr_db", "azimuth_pslr_db", "padded_bytes", "measured_pfa", "right_cycle_share"}) {
         if (const auto value = result.metric(name)) {
             state.counters[name] = *value;
         }

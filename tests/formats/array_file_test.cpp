@@ -17,7 +17,7 @@ const std::vector<float> by_row{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, -12};
 const std::vector<float> by_column{1, 2, 7, 8, 3, 4, 9, 10, 5, 6, 11, -12};
 
 template <class Part>
-std::string bytes_of(const std::vector<float>& numbers, bool big_endian = false) {
+std::string stored_as(const std::vector<float>& numbers, bool big_endian = false) {
     std::string bytes;
     for (const float number : numbers) {
         const auto part = static_cast<Part>(number);
@@ -40,9 +40,10 @@ class ArrayFiles : public testing::Test {
 protected:
     static std::vector<float> read(const std::string& path, const ArraySelection& selection = {}) {
         Progress progress;
-        const HostArray array = read_complex_array(path, selection, progress);
+        HostArray array = read_array(path, selection, {.complex = true}, progress);
+        blank_non_finite(array);
         EXPECT_EQ(array.shape, (Shape{2, 3}));
-        const auto* parts = reinterpret_cast<const float*>(array.values.data());
+        const auto* parts = array.numbers.data();
         return {parts, parts + 2 * array.shape.size()};
     }
 
@@ -67,23 +68,35 @@ protected:
 };
 
 TEST_F(ArrayFiles, NpyInEitherOrderAndEndianness) {
-    EXPECT_EQ(read(folder_.write("a.npy", npy("<c8", "2, 3", false, bytes_of<float>(by_row)))), by_row);
-    EXPECT_EQ(read(folder_.write("a.NPY", npy(">c16", "1, 2, 3", true, bytes_of<double>(by_column, true)))), by_row);
-    EXPECT_FAILS_SAYING(read(folder_.write("a.npy", npy("<f4", "2, 6", false, bytes_of<float>(by_row)))),
+    EXPECT_EQ(read(folder_.write("a.npy", npy("<c8", "2, 3", false, stored_as<float>(by_row)))), by_row);
+    EXPECT_EQ(read(folder_.write("a.NPY", npy(">c16", "1, 2, 3", true, stored_as<double>(by_column, true)))), by_row);
+    EXPECT_FAILS_SAYING(read(folder_.write("a.npy", npy("<f4", "2, 6", false, stored_as<float>(by_row)))),
                         "real-valued");
     EXPECT_FAILS_SAYING(read(folder_.write("a.npy", npy("<c8", "2000000, 3000000", false, ""))), "truncated");
-    EXPECT_FAILS_SAYING(read(folder_.write("a.npy", npy("<c8", "6,", false, bytes_of<float>(by_row)))), "1 axes");
+}
+
+TEST_F(ArrayFiles, ACubeOfRealNumbersInEitherOrder) {
+    Progress progress;
+    const std::vector<float> fortran{1, 7, 3, 9, 5, 11, 2, 8, 4, 10, 6, -12};
+    for (const std::string& file : {npy("<i2", "2, 3, 2", false, stored_as<std::int16_t>(by_row)),
+                                    npy("<f8", "2, 3, 2", true, stored_as<double>(fortran))}) {
+        const std::string path = folder_.write("a.npy", file);
+        const HostArray cube = read_array(path, {}, {.most_axes = 3}, progress);
+        EXPECT_EQ(cube.lengths, (std::vector{2, 3, 2}));
+        EXPECT_EQ(cube.numbers.to_host(), by_row);
+        EXPECT_FAILS_SAYING(read_array(path, {}, {}, progress), "3 axes");
+    }
 }
 
 TEST_F(ArrayFiles, ValuesThatAreNotFiniteBecomeZero) {
     std::vector<float> holed = by_row;
     holed[2] = NAN;
-    EXPECT_THAT(read(folder_.write("a.npy", npy("<c8", "2, 3", false, bytes_of<float>(holed)))),
+    EXPECT_THAT(read(folder_.write("a.npy", npy("<c8", "2, 3", false, stored_as<float>(holed)))),
                 testing::ElementsAre(1, 2, 0, 0, 5, 6, 7, 8, 9, 10, 11, -12));
 }
 
 TEST_F(ArrayFiles, HeaderlessWithItsLayoutStated) {
-    const std::string path = folder_.write("a.dat", "head" + bytes_of<std::int16_t>(by_row, true));
+    const std::string path = folder_.write("a.dat", "head" + stored_as<std::int16_t>(by_row, true));
     EXPECT_EQ(read(path, {.raw_type = "complex-int16", .width = 3, .big_endian = true, .header_bytes = 4}), by_row);
     EXPECT_FAILS_SAYING(read(path, {.raw_type = "complex-int16", .width = 4, .header_bytes = 4}),
                         "does not divide the file");
@@ -122,10 +135,10 @@ TEST_F(ArrayFiles, RealFilesOfFourFormatsAgree) {
     for (const std::string name : {"isce.int", "roipac.int", "complex_tiled_deflate.tif", "gamma_w300.diff"}) {
         const ArraySelection gamma{.raw_type = "complex64", .width = 300, .big_endian = true};
         Progress progress;
-        const HostArray array = read_complex_array(real_data("unwrap/formats/" + name),
-                                                   name.starts_with("gamma") ? gamma : ArraySelection{}, progress);
+        const HostArray array = read_array(real_data("unwrap/formats/" + name),
+                                           name.starts_with("gamma") ? gamma : ArraySelection{}, {}, progress);
         EXPECT_EQ(array.shape, (Shape{200, 300}));
-        EXPECT_FLOAT_EQ(array.values.data()[array.shape.index(5, 7)].im, 0.0014149953F) << name;
+        EXPECT_FLOAT_EQ(array.pairs()[array.shape.index(5, 7)].im, 0.0014149953F) << name;
     }
 }
 

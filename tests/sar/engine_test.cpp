@@ -1,22 +1,22 @@
+#include "core/base/cpu.hpp"
+#include "core/base/device_raster.hpp"
+#include "core/base/random.hpp"
+#include "core/formats/layer_file.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
 
 #include <algorithm>
 #include <complex>
+#include <numeric>
 
 namespace phasor::test {
 namespace {
 
 using Parameters = std::map<std::string, std::string>;
 
-Value cell(const Result& result, std::size_t row, const std::string& column) {
-    const Table& table = result.tables.at(0);
-    return table.rows.at(row).at(std::ranges::find(table.columns, column) - table.columns.begin());
-}
-
-double figure(const Result& result, std::size_t row, const std::string& column) {
-    return std::get<double>(cell(result, row, column));
+std::vector<double> amplitudes(const Result& result, const char* layer) {
+    return pixels_of(*result.layer(layer).raster);
 }
 
 class SarEngine : public BackendTest {
@@ -116,6 +116,93 @@ TEST_P(SarEngine, AWindowMeetsLimitsThatNoneMisses) {
     windowed["window"] = "taylor";
     EXPECT_TRUE(run("sar", "preset:tops", limits).missed_a_limit);
     EXPECT_FALSE(run("sar", "preset:tops", windowed).missed_a_limit);
+}
+
+TEST_P(SarEngine, AutofocusFindsTheTrueSpeed) {
+    const Parameters wrong{{"speed-error", "1.7"}, {"doppler-centroid", "0"}, {"scene", "landscape"}};
+    Parameters searching = wrong;
+    searching["autofocus"] = "speed";
+    const Result result = run("sar", "preset:stripmap", searching);
+    EXPECT_NEAR(result.metric("speed").value_or(0), 7568 * 1.017, 2);
+    EXPECT_LT(result.metric("entropy"), run("sar", "preset:stripmap", wrong).metric("entropy"));
+}
+
+TEST_P(SarEngine, InPlaceGivesTheSameImageInLessMemory) {
+    for (const char* input : {"preset:stripmap", "preset:tops"}) {
+        const Result small = run("sar", input, {{"memory", "in-place"}, {"pulses", "1500"}});
+        const Result fast = run("sar", input, {{"pulses", "1500"}});
+        for (const char* layer : {"image", "raw"}) {
+            EXPECT_LT(relative_error(amplitudes(small, layer), amplitudes(fast, layer)), 1e-6);
+        }
+        EXPECT_LT(small.metric("peak_bytes"), fast.metric("peak_bytes"));
+    }
+}
+
+/// Migration is exaggerated by squint: the target walks across columns until it is corrected.
+TEST_P(SarEngine, TheStagesShowCompressionAndMigration) {
+    for (const std::string mode : {"stripmap", "sliding", "scansar", "tops"}) {
+        const Result result =
+            run("sar", "preset:" + mode, {{"grid", "1"}, {"squint", "9000"}, {"doppler-centroid", "9000"}});
+        const auto share_near_peak = [&](const char* name, int reach) {
+            const Layer& layer = result.layer(name);
+            const std::vector<double> values = amplitudes(result, name);
+            double near = 0;
+            double all = 0;
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                all += values[i] * values[i];
+                near += std::abs(layer.raster->shape().pixel(i).column - 512) <= reach ? values[i] * values[i] : 0;
+            }
+            return near / all;
+        };
+        EXPECT_LT(share_near_peak("raw", 50), 0.2) << mode;
+        EXPECT_GT(share_near_peak("range-compressed", 50), 0.98) << mode;
+        EXPECT_LT(share_near_peak("range-doppler", 1), 0.6) << mode;
+        EXPECT_GT(share_near_peak("migration-corrected", 1), 0.9) << mode;
+        const Layer& doppler = result.layer("migration-corrected");
+        EXPECT_NEAR(std::get<PlainFrame>(doppler.frame).y.at(doppler.statistics.peak.row), 9000,
+                    mode == "sliding" ? 3600 : 1400);
+    }
+}
+
+TEST_P(SarEngine, APictureComesBackWithSpeckleThatLooksReduce) {
+    std::vector<float> brightness(1600, 1);
+    std::fill_n(brightness.begin(), 800, 0.25F);
+    Layer layer{.frame = PlainFrame{}};
+    layer.fill(make_raster(Buffer<float, Cpu>::copy_of(brightness), {40, 40}, Reading::largest));
+    write_npy(folder_ / "picture.npy", layer);
+    for (const std::string mode : {"stripmap", "sliding", "scansar", "tops"}) {
+        const Result result = run("sar", "preset:" + mode,
+                                  {{"scene", folder_ / "picture.npy"}, {"doppler-centroid", "0"}, {"looks", "8"}});
+        const Layer& means = result.layers.front();
+        const auto level = [&](double along) {
+            const auto& frame = std::get<PlainFrame>(means.frame);
+            const auto cells = means.raster->read({{3, 16}, std::floor(frame.y.pixel(along)) - 1, 56});
+            return std::reduce(cells.begin(), cells.end()) / 48;
+        };
+        EXPECT_NEAR(level(200) - level(-200), 20 * std::log10(4), 1) << mode;
+    }
+}
+
+TEST_P(SarEngine, RadiometricResolutionFollowsTheLooks) {
+    Random random(5);
+    const auto speckle = [&](double, double) { return std::sqrt(random.normal_pair().norm()); };
+    for (const auto& [looks, count] : {std::pair{"1", 1}, {"2", 4}, {"4,2", 8}}) {
+        EXPECT_NEAR(measure(speckle, {{"looks", looks}}).metric("radiometric_resolution_db").value_or(0),
+                    10 * std::log10(1 + 1 / std::sqrt(count)), 0.05);
+    }
+}
+
+TEST_P(SarEngine, ImagesAreComparedByTheirDefinitions) {
+    write_npy(folder_ / "before.npy", measure([](double, double) { return 4; }).layers.front());
+    const Result result = measure([](double, double) { return 3; }, {{"compare", folder_ / "before.npy"}});
+    EXPECT_NEAR(result.metric("mse").value_or(0), 1.0 / 16, 1e-6);
+    EXPECT_NEAR(result.metric("psnr_db").value_or(0), 20 * std::log10(4), 1e-4);
+    EXPECT_NEAR(result.metric("ssim").value_or(0), (1.5 + 1e-4) / (1.5625 + 1e-4), 1e-5);
+    // A checkerboard on the same mean leaves only the structure term: c2 / (variance + c2).
+    const Result checked =
+        measure([](double row, double column) { return std::fmod(row + column, 2) == 0 ? 4.2 : 3.8; },
+                {{"compare", folder_ / "before.npy"}});
+    EXPECT_NEAR(checked.metric("ssim").value_or(0), 9e-4 / (0.0025 * 50 / 49 + 9e-4), 1e-3);
 }
 
 TEST_P(SarEngine, WrongParametersAreExplained) {

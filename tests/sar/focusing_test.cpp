@@ -49,10 +49,14 @@ class Focusing : public BackendTest {
 protected:
     void focus(const Radar& radar, const std::vector<PointTarget>& targets, const FocusOptions& options = {}) {
         Progress progress;
+        focus(simulate_echoes(radar, targets, progress), radar, options);
+    }
+
+    void focus(const HostArray& echoes, const Radar& radar, const FocusOptions& options) {
+        Progress progress;
         StageTimer timer;
-        const auto echoes = simulate_echoes(radar, targets, 0, progress);
         const auto focuser = make_focuser();
-        focuser->load({echoes.data(), echoes.size()}, radar.echoes);
+        focuser->load({echoes.pairs(), echoes.shape.size()}, echoes.shape);
         plan_ = plan_focusing(radar, options);
         image_ = focuser->focus(plan_, timer, progress);
     }
@@ -150,6 +154,42 @@ TEST_P(Focusing, AndAtTheSizesThatHaveKernelsOfTheirOwn) {
     EXPECT_EQ(plan_.padded.rows, 4096);
 }
 
+TEST_P(Focusing, JoinedBurstsMatchTheoryToo) {
+    for (const auto& [mode, period] : {std::pair{Mode::scansar, 0.7777}, {Mode::tops, 1.9001}}) {
+        Radar radar = test_radar(mode, 900);
+        radar.bursts = 3;
+        radar.burst_period = period;
+        expect_theory(radar, {}, {});
+        radar.burst_period *= 1.5;
+        EXPECT_FAILS_SAYING(plan_focusing(radar, {}), "leave gaps");
+    }
+}
+
+TEST_P(Focusing, ScallopingIsCorrected) {
+    for (const auto& [mode, period, antenna] : {std::tuple{Mode::scansar, 0.8, 4.8}, {Mode::tops, 2.0, 2.2}}) {
+        Radar radar = test_radar(mode);
+        radar.echoes.columns = 1800;
+        radar.bursts = 2;
+        radar.burst_period = period;
+        radar.antenna_length = antenna;
+        std::vector<PointTarget> line;
+        for (const double share : {-0.45, -0.2, 0.0, 0.3, 0.46, 0.55, 1.0, 1.4}) {
+            line.push_back({radar.reference_range(), share * period * radar.speed});
+        }
+        Progress progress;
+        const HostArray echoes = simulate_echoes(radar, line, progress);
+        const auto spread_db = [&] {
+            focus(echoes, radar, {});
+            const auto found = measure_targets(*image_, {20, 64, plan_.azimuth_chirp});
+            EXPECT_EQ(found.size(), line.size());
+            return found.front().power_db - found.back().power_db;
+        };
+        EXPECT_LT(spread_db(), 0.05);
+        radar.antenna_length = 0;
+        EXPECT_GT(spread_db(), 1.5);
+    }
+}
+
 TEST_P(Focusing, PaddingKeepsWhatIsOutsideFromWrappingIn) {
     const Radar radar = test_radar(Mode::stripmap);
     const PlainFrame frame = plan_focusing(radar, {}).frame;
@@ -165,8 +205,8 @@ TEST(Centroid, IsEstimatedWithItsAmbiguityInEveryMode) {
         for (const double centroid : {-9000.0, 300.0, 5000.0}) {
             Progress progress;
             const Radar radar = test_radar(mode, centroid);
-            const auto echoes = simulate_echoes(radar, target_grid(radar, 3), 0, progress);
-            EXPECT_NEAR(estimate_centroid(radar, echoes.data()), centroid, 30) << static_cast<int>(mode);
+            const auto echoes = simulate_echoes(radar, target_grid(radar, 3), progress);
+            EXPECT_NEAR(estimate_centroid(radar, echoes.pairs()), centroid, 30) << static_cast<int>(mode);
         }
     }
 }

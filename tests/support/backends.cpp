@@ -1,9 +1,11 @@
 #include "tests/support/backends.hpp"
 
 #include "app/recipes.hpp"
+#include "gpu/cfar/detector.hpp"
 #include "gpu/radio/imager.hpp"
 #include "gpu/runtime/device.hpp"
 #include "gpu/sar/focuser.hpp"
+#include "gpu/unwrap/unwrapper.hpp"
 
 namespace phasor::test {
 namespace {
@@ -33,15 +35,23 @@ std::unique_ptr<sar::Focuser> BackendTest::make_focuser() {
     return GetParam() == "cuda" ? gpu::make_focuser() : sar::make_cpu_focuser();
 }
 
+std::unique_ptr<cfar::Detector> BackendTest::make_detector() {
+    return GetParam() == "cuda" ? gpu::make_detector() : cfar::make_cpu_detector();
+}
+
+std::unique_ptr<unwrap::Unwrapper> BackendTest::make_unwrapper() {
+    return GetParam() == "cuda" ? gpu::make_unwrapper() : unwrap::make_cpu_unwrapper();
+}
+
 Result BackendTest::run(const std::string& engine, const std::string& input,
-                        const std::map<std::string, std::string>& parameters) {
+                        const std::map<std::string, std::string>& parameters, bool all_layers) {
     auto on_backend = parameters;
     on_backend["backend"] = GetParam();
     const auto running = find_engine(engine).make();
     Progress progress;
     Result result = running->run(settings_for(engine, input, on_backend), progress);
-    for (const std::string& layer : find_engine(engine).description.layers) {
-        running->fill_layer(result, layer, progress);
+    for (std::size_t layer = 0; all_layers && layer < result.layers.size(); ++layer) {
+        running->fill_layer(result, std::string(result.layers[layer].name), progress);
     }
     running->check(result, progress);
     return result;

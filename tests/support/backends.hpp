@@ -1,8 +1,10 @@
 #pragma once
 
 #include "app/engines.hpp"
+#include "core/cfar/detector.hpp"
 #include "core/radio/imager.hpp"
 #include "core/sar/focuser.hpp"
+#include "core/unwrap/unwrapper.hpp"
 
 #include <gtest/gtest.h>
 
@@ -15,9 +17,11 @@ protected:
 
     [[nodiscard]] static std::unique_ptr<radio::Imager> make_imager();
     [[nodiscard]] static std::unique_ptr<sar::Focuser> make_focuser();
-    /// Runs and checks a recipe on this back end, with all its layers.
+    [[nodiscard]] static std::unique_ptr<cfar::Detector> make_detector();
+    [[nodiscard]] static std::unique_ptr<unwrap::Unwrapper> make_unwrapper();
+    /// Runs and checks a recipe on this back end.
     [[nodiscard]] static Result run(const std::string& engine, const std::string& input,
-                                    const std::map<std::string, std::string>& parameters);
+                                    const std::map<std::string, std::string>& parameters, bool all_layers = true);
     /// The same for the radio engine.
     [[nodiscard]] static Result image(const std::string& input, const std::map<std::string, std::string>& parameters);
 };

@@ -3,11 +3,19 @@
 namespace phasor::test {
 
 std::vector<double> pixels_of(const Raster& raster) {
-    const HostPixels pixels = raster.to_host();
-    if (const auto* single = std::get_if<std::vector<float>>(&pixels)) {
-        return {single->begin(), single->end()};
-    }
-    return std::get<std::vector<double>>(pixels);
+    return std::visit(
+        [](const auto& pixels) {
+            std::vector<double> values;
+            for (const auto pixel : pixels) {
+                if constexpr (std::is_arithmetic_v<decltype(pixel)>) {
+                    values.push_back(pixel);
+                } else {
+                    values.push_back(std::sqrt(pixel.norm()));
+                }
+            }
+            return values;
+        },
+        raster.to_host());
 }
 
 double relative_error(const std::vector<double>& found, const std::vector<double>& exact) {
@@ -23,6 +31,14 @@ double relative_error(const std::vector<double>& found, const std::vector<double
         }
     }
     return std::sqrt(difference / size);
+}
+
+Value cell(const Result& result, std::size_t row, const std::string& column) {
+    return result.table->rows.at(row).at(result.table->column(column));
+}
+
+double figure(const Result& result, std::size_t row, const std::string& column) {
+    return std::get<double>(cell(result, row, column));
 }
 
 std::string failure_of(const std::function<void()>& action) {

@@ -1,15 +1,20 @@
 #pragma once
 
-#include "core/base/raster.hpp"
+#include "core/base/result.hpp"
 
 #include <gmock/gmock.h>
 
 namespace phasor::test {
 
+/// Complex ones as their amplitude.
 std::vector<double> pixels_of(const Raster& raster);
 
 /// The relative L2 difference. Infinite unless both have NaN in the same places.
 double relative_error(const std::vector<double>& found, const std::vector<double>& exact);
+
+/// From a result's table.
+Value cell(const Result& result, std::size_t row, const std::string& column);
+double figure(const Result& result, std::size_t row, const std::string& column);
 
 /// The message of what `action` throws; empty if it throws nothing.
 std::string failure_of(const std::function<void()>& action);

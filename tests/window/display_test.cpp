@@ -49,11 +49,11 @@ protected:
         const std::vector<float> texture = view.canvas()->texture_values();
         const Excerpt excerpt = view.figure().excerpt(view.devicePixelRatioF());
         const Shape shape = layer.raster->shape();
-        int wrong = texture.size() == excerpt.shape.size() && excerpt.step < 1 ? 0 : 1;
+        int wrong = texture.size() == excerpt.shape.size() && excerpt.row_step < 1 ? 0 : 1;
         for (int i = 0; wrong == 0 && i < std::ssize(texture); ++i) {
             const int cell_row = i / excerpt.shape.columns;
-            const double y = excerpt.first_row + cell_row * excerpt.step;
-            const double x = excerpt.first_column + i % excerpt.shape.columns * excerpt.step;
+            const double y = excerpt.first_row + cell_row * excerpt.row_step;
+            const double x = excerpt.first_column + i % excerpt.shape.columns * excerpt.column_step;
             if (std::abs(y - std::rint(y)) < 1e-9 || std::abs(x - std::rint(x)) < 1e-9) {
                 continue; // on the edge between two pixels, either is right
             }

@@ -14,8 +14,10 @@
 #include <QPushButton>
 #include <QSlider>
 #include <QTabBar>
-#include <QTableWidget>
+#include <QTableView>
 #include <QTest>
+#include <QToolButton>
+#include <qcustomplot.h>
 
 namespace phasor::test {
 namespace {
@@ -164,19 +166,82 @@ TEST_F(Window, TheSarTabMeasuresTargetsLiveAndTheRadioTabKeepsItsSettings) {
     auto& tabs = driver_.part<QTabBar>("engines");
     QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
     driver_.settle();
-    const auto& table = driver_.part<QTableWidget>();
+    const auto& table = *driver_.part<QTableView>().model();
     ASSERT_EQ(table.rowCount(), 9);
-    EXPECT_NEAR(table.item(0, 3)->text().toDouble(), -13.26, 0.2);
+    EXPECT_NEAR(table.index(0, 3).data().toString().toDouble(), -13.26, 0.2);
     driver_.choose("window", "taylor");
     driver_.type("side-lobes", "-25");
     driver_.settle();
-    EXPECT_NEAR(table.item(0, 3)->text().toDouble(), -25, 1);
+    EXPECT_NEAR(table.index(0, 3).data().toString().toDouble(), -25, 1);
 
     driver_.open(QString::fromStdString(folder_.write("echoes.npy", "")));
     EXPECT_THAT(driver_.banner(), HasSubstr("missing: carrier"));
     QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(0).center());
     driver_.settle();
     EXPECT_EQ(in_use("facets"), Value(4.0));
+}
+
+void click_pixel(ImageView& view, ImagePoint point) {
+    QTest::mouseClick(&view, Qt::LeftButton, {}, view.figure().to_page(point).toPoint());
+}
+
+QStringList curves_shown(const WindowDriver& driver) {
+    QStringList names;
+    const QCustomPlot& plot = *driver.part<QWidget>("inspector").findChild<QCustomPlot*>();
+    for (int graph = 0; graph < plot.graphCount(); ++graph) {
+        names.push_back(plot.graph(graph)->name());
+    }
+    return names;
+}
+
+TEST_F(Window, AClickNearATargetShowsItsCutsWithTheoryAndThenAGhost) {
+    driver_.open("preset:tops");
+    click_pixel(driver_.view(), {figure(driver_.result(), 7, "column") + 14, figure(driver_.result(), 7, "row") - 11});
+    driver_.settle();
+    EXPECT_EQ(driver_.part<QTableView>().currentIndex().row(), 7);
+    EXPECT_EQ(curves_shown(driver_), (QStringList{"measured", "theory"}));
+    driver_.part<QWidget>("pslr-limit").findChild<QToolButton*>()->click();
+    driver_.settle();
+    EXPECT_EQ(in_use("pslr-limit"), Value(-20.0));
+    EXPECT_TRUE(driver_.result().missed_a_limit);
+    EXPECT_EQ(curves_shown(driver_), (QStringList{"measured", "theory", "previous"}));
+
+    driver_.choose("reading", "phase");
+    EXPECT_EQ(driver_.view().figure().scale.limits, (Range{-pi, pi}));
+}
+
+TEST_F(Window, TheCfarTableSortsAndMovesTheCut) {
+    driver_.open("preset:masking");
+    EXPECT_EQ(curves_shown(driver_), (QStringList{"map", "OS", "CA", "GO", "SO"}));
+    driver_.open("preset:pulses");
+    auto& table = driver_.part<QTableView>();
+    table.sortByColumn(0, Qt::DescendingOrder);
+    table.selectRow(0);
+    driver_.settle();
+    const double row = table.model()->index(0, 0).data().toDouble();
+    EXPECT_GE(row, table.model()->index(1, 0).data().toDouble());
+    EXPECT_EQ(driver_.part<QWidget>("inspector").findChildren<QLabel*>().at(1)->text(),
+              QString("Cut along row %1").arg(qRound(row)));
+    driver_.type("guard", "0, 3");
+    driver_.type("reference", "1x4");
+    driver_.settle();
+    EXPECT_THAT(driver_.result().plan_summary, HasSubstr("3 x 15 less 1 x 7"));
+}
+
+TEST_F(Window, UnwrappingTakesItsReferenceFromAClickAndPlaysTheFlood) {
+    driver_.open("preset:volcano");
+    driver_.part<QWidget>("reference").findChild<QToolButton*>()->click();
+    click_pixel(driver_.view(), {400, 256});
+    driver_.choose("method", "flood");
+    driver_.settle();
+    const Pixel top{256, 400};
+    EXPECT_LT(std::abs(raster_shown()->values_at(std::span(&top, 1)).front()), 2 * pi);
+
+    driver_.part<ImagePanel>().findChild<QTabBar*>()->setCurrentIndex(6);
+    driver_.settle();
+    QSlider& position = driver_.slider("playback");
+    position.setValue(position.maximum() / 4);
+    EXPECT_NEAR(driver_.view().figure().scale.ceiling, 512 * 768 / 4.0, 1);
 }
 
 TEST(Sliders, EveryPositionIsAValueThatItsParameterAllows) {

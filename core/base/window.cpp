@@ -1,8 +1,8 @@
-#include "core/sar/window.hpp"
+#include "core/base/window.hpp"
 
 #include "core/base/portable.hpp"
 
-namespace phasor::sar {
+namespace phasor {
 namespace {
 
 std::vector<double> taylor_harmonics(double side_lobe_db) {
@@ -41,6 +41,8 @@ Window::Window(WindowKind kind, double side_lobe_db) : kind_(kind) {
         harmonics_ = taylor_harmonics(side_lobe_db);
     } else if (kind == WindowKind::hamming) {
         harmonics_ = {0.46 / 0.54};
+    } else if (kind == WindowKind::hann) {
+        harmonics_ = {1};
     } else if (kind == WindowKind::kaiser) {
         kaiser_beta_ = kaiser_beta(side_lobe_db);
     }
@@ -63,4 +65,4 @@ double Window::operator()(double x) const {
     return sum;
 }
 
-} // namespace phasor::sar
+} // namespace phasor

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
-namespace phasor::sar {
+namespace phasor {
 
-/// In the order of the `window` parameter's choices.
-enum class WindowKind : std::uint8_t { none, taylor, kaiser, hamming };
+/// Up to `hann`, in the order of `window_names`.
+enum class WindowKind : std::uint8_t { none, taylor, kaiser, hamming, hann, rectangle };
+
+inline std::vector<std::string> window_names() {
+    return {"none", "taylor", "kaiser", "hamming", "hann"};
+}
 
 /// A taper over a band, to lower side lobes.
 class Window {
@@ -25,4 +30,4 @@ private:
     double kaiser_beta_ = 0;
 };
 
-} // namespace phasor::sar
+} // namespace phasor

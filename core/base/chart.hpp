@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/base/parameter.hpp"
+
+namespace phasor {
+
+struct Series {
+    enum class Style : std::uint8_t {
+        line,
+        ghosted, ///< a line that stays, faintly, beside the next run's
+        dashed,  ///< for theory
+        points,
+        dots ///< for many points
+    };
+
+    std::string name;
+    Style style = Style::line;
+    std::vector<double> x;
+    std::vector<double> y; ///< NaN leaves a gap
+};
+
+/// Curves on common axes.
+struct Chart {
+    std::string title;
+    std::string x_label;
+    std::string y_label;
+    std::vector<Series> series;
+    // Left empty, an axis shows all the data.
+    std::optional<Range> x_range;
+    std::optional<Range> y_range;
+    std::optional<Range> shaded; ///< along x
+};
+
+} // namespace phasor

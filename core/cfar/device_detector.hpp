@@ -1,0 +1,192 @@
+#pragma once
+
+#include "core/base/device_raster.hpp"
+#include "core/cfar/detector.hpp"
+#include "core/cfar/device_chain.hpp"
+#include "core/cfar/mask_jobs.hpp"
+#include "core/cfar/threshold_jobs.hpp"
+
+namespace phasor::cfar {
+
+/// Returns false, having done nothing, if the window is too large for the device's tiles.
+template <class Device, class Job>
+bool try_tiles(const Job& job) {
+    const bool fits = job.scratch_floats() <= Device::most_scratch_floats();
+    if (fits) {
+        Device::for_each_tile(job.tiling.tiles(), job.scratch_floats(), job);
+    }
+    return fits;
+}
+
+template <class Device, class T>
+void fill_mask(const MapView<T>& map, const Rule& rule, std::uint8_t* mask) {
+    const MaskJob<T> job{Tiling<T>::suiting(map, rule.stencil.halo()), rule, mask};
+    if (!(rule.kind == Kind::os ? try_tiles<Device>(RankedMaskJob<T>{job}) : try_tiles<Device>(MeanMaskJob<T>{job}))) {
+        Device::for_each_index(map.shape.size(), [=] PHASOR_PORTABLE(std::size_t index) {
+            mask[index] = is_detected(MapCells<T>{map, map.shape.pixel(index)}, rule) ? 1 : 0;
+        });
+    }
+}
+
+/// At `cells`, or with none of those at every cell.
+template <class Device, class T, class Real>
+void fill_thresholds_singly(const MapView<T>& map, const Rule& rule, const Pixel* cells, int count, Real* out) {
+    Device::for_each_task(count, [=] PHASOR_PORTABLE(int index) {
+        const Pixel cell = cells != nullptr ? cells[index] : map.shape.pixel(index);
+        out[index] = static_cast<Real>(thresholds_of<1>(MapCells<T>{map, cell}, rule)[0]);
+    });
+}
+
+template <class Device, class T>
+void fill_thresholds(const MapView<T>& map, const Rule& rule, float* out) {
+    const ThresholdJob<T> job{Tiling<T>::suiting(map, rule.stencil.halo()), rule, out};
+    const bool sorts = rule.kind == Kind::os && rule.stencil.cells() <= SortingJob<T>::most_cells;
+    if (!(sorts ? try_tiles<Device>(SortingJob<T>(job)) : try_tiles<Device>(job))) {
+        fill_thresholds_singly<Device>(map, rule, nullptr, static_cast<int>(map.shape.size()), out);
+    }
+}
+
+template <class Device, class T>
+Buffer<float, Device> powers_of(const MapView<T>& map) {
+    Buffer<float, Device> powers(map.shape.size());
+    float* out = powers.data();
+    Device::for_each(map.shape, [=] PHASOR_PORTABLE(int row, int column) {
+        out[map.shape.index(row, column)] = map.value(map.cells[map.shape.index(row, column)]);
+    });
+    return powers;
+}
+
+template <class T>
+struct Lister {
+    MapView<T> map;
+    const std::uint8_t* mask;
+
+    template <class Emit>
+    PHASOR_PORTABLE void operator()(std::size_t index, const Emit& emit) const {
+        if (mask[index] != 0) {
+            emit(Detection{map.shape.pixel(index), map.value(map.cells[index])});
+        }
+    }
+};
+
+template <class Device, class T>
+std::vector<Detection> listed(const MapView<T>& map, const std::uint8_t* mask, std::size_t count) {
+    Buffer<Detection, Device> found(count);
+    return found.to_host(Device::gather(map.shape.size(), found.data(), Lister<T>{map, mask}));
+}
+
+/// The one implementation of Detector.
+template <class Device>
+class DeviceDetector final : public OnDevice<Detector, Device> {
+public:
+    void load(const HostArray& input) override {
+        if constexpr (!Device::reads_host_memory) {
+            require_memory(static_cast<double>(input.numbers.bytes()), Device::available_bytes(),
+                           "holding the input on the GPU");
+        }
+        input_ = Resident<float, Device>({input.numbers.data(), input.numbers.size()});
+        host_ = &input;
+        Device::wait();
+    }
+
+    void begin() override {
+        chain_map_.reset();
+        peak_ = {};
+    }
+
+    void run_chain(const ChainPlan& plan, StageTimer& timer) override {
+        const auto finish = [&](const char* stage) {
+            Device::wait();
+            timer.finish(stage);
+        };
+        auto lines = range_lines<Device>(plan, samples(), host_->shape);
+        finish("range");
+        lines = cancelled_lines<Device>(plan, lines.data(), plan.doppler_window);
+        chain_map_ = make_raster(doppler_powers<Device>(plan, lines.data()), plan.map, Reading::decibels);
+        finish("Doppler");
+    }
+
+    std::shared_ptr<const Raster> stage(const ChainPlan& plan, Stage stage) override {
+        const auto first_channel = [&](const Complex<float>* lines, int length, Shape shape) {
+            return make_raster(cropped<Device>(lines, {shape.rows, plan.channels * length}, {{}, shape}), shape,
+                               Reading::decibels);
+        };
+        if (stage == Stage::raw) {
+            return first_channel(samples(), host_->shape.columns, {plan.map.rows, host_->shape.columns});
+        }
+        const auto lines = range_lines<Device>(plan, samples(), host_->shape);
+        if (stage == Stage::range) {
+            return first_channel(lines.data(), plan.line_length, plan.map);
+        }
+        const std::vector<float> flat(plan.doppler_window.size(), 1);
+        return first_channel(cancelled_lines<Device>(plan, lines.data(), flat).data(), plan.map.columns,
+                             {static_cast<int>(flat.size()), plan.map.columns});
+    }
+
+    std::shared_ptr<const Raster> map() override {
+        if (chain_map_) {
+            return chain_map_;
+        }
+        return with_map(
+            true, [](const auto& view) { return make_raster(powers_of<Device>(view), view.shape, Reading::decibels); });
+    }
+
+    std::shared_ptr<const Raster> mask(const Design& design) override {
+        const Resident<Factor, Device> factors(design.partial);
+        return with_map(design.stencil.wraps, [&](const auto& view) {
+            Buffer<std::uint8_t, Device> cells(view.shape.size());
+            fill_mask<Device>(view, design.rule(factors.data()), cells.data());
+            Device::wait();
+            return make_raster(std::move(cells), view.shape, Reading::largest);
+        });
+    }
+
+    std::shared_ptr<const Raster> thresholds(const Design& design) override {
+        const Resident<Factor, Device> factors(design.partial);
+        return with_map(design.stencil.wraps, [&](const auto& view) {
+            Buffer<float, Device> cells(view.shape.size());
+            fill_thresholds<Device>(view, design.rule(factors.data()), cells.data());
+            Device::wait();
+            return make_raster(std::move(cells), view.shape, Reading::decibels);
+        });
+    }
+
+    std::vector<double> thresholds_at(const Design& design, std::span<const Pixel> cells) override {
+        const Resident<Factor, Device> factors(design.partial);
+        const Resident<Pixel, Device> places(cells);
+        Buffer<double, Device> values(cells.size());
+        with_map(design.stencil.wraps, [&](const auto& view) {
+            fill_thresholds_singly<Device>(view, design.rule(factors.data()), places.data(),
+                                           static_cast<int>(cells.size()), values.data());
+        });
+        return values.to_host();
+    }
+
+    std::vector<Detection> detections(const Raster& mask, std::size_t count) override {
+        return with_map(
+            true, [&](const auto& view) { return listed<Device>(view, pixels_in<std::uint8_t, Device>(mask), count); });
+    }
+
+    [[nodiscard]] std::size_t peak_bytes() const override { return peak_.bytes() + host_->numbers.bytes(); }
+
+private:
+    [[nodiscard]] const Complex<float>* samples() const {
+        return reinterpret_cast<const Complex<float>*>(input_.data());
+    }
+
+    template <class Use>
+    auto with_map(bool wraps, const Use& use) const {
+        if (chain_map_) {
+            return use(MapView<float>{chain_map_->data(), chain_map_->shape(), wraps});
+        }
+        return host_->is_complex ? use(MapView<Complex<float>>{samples(), host_->shape, wraps})
+                                 : use(MapView<float>{input_.data(), host_->shape, wraps});
+    }
+
+    const HostArray* host_ = nullptr;
+    Resident<float, Device> input_;
+    std::shared_ptr<const DeviceRaster<float, Device>> chain_map_;
+    PeakMemory<Device> peak_;
+};
+
+} // namespace phasor::cfar

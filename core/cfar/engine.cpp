@@ -1,0 +1,225 @@
+#include "core/cfar/engine.hpp"
+
+#include "core/cfar/charts.hpp"
+#include "core/cfar/report.hpp"
+#include "core/formats/staged_input.hpp"
+
+#include <fmt/format.h>
+
+namespace phasor::cfar {
+namespace {
+
+constexpr std::size_t most_grouped_cells = 1'000'000;
+
+std::vector<std::string_view> input_groups(const Settings& settings) {
+    if (settings.is_simulated()) {
+        return {"Input", "Radar", "Simulation"};
+    }
+    return {"Input", array_group};
+}
+
+Value pair_value(Pixel pair) {
+    return fmt::format("{},{}", pair.row, pair.column);
+}
+
+class CfarEngine final : public Engine {
+public:
+    explicit CfarEngine(DetectorFactory make_detector) : staged_(std::move(make_detector)) {}
+
+    Result run(const Settings& settings, Progress& progress) override {
+        Result result{.parameters = settings.values(), .main_layer = "mask"};
+        staged_.prepare(
+            settings, input_groups(settings), result, progress, [&] { return load_cube(settings, progress); },
+            [&](Detector& detector, const Cube& cube) {
+                detector.load(cube.array);
+                map_ = {};
+            });
+        const Cube& cube = staged_.input();
+        Detector& detector = staged_.processor();
+        settings_ = settings;
+
+        progress.begin("Detecting");
+        detector.begin();
+        const bool is_raw = settings.choice<InputKind>("input-kind") != InputKind::map;
+        const bool wants_thresholds = settings.text("threshold-map") == "always";
+        StageTimer timer;
+        chain_ = is_raw ? std::optional(plan_chain(settings, cube)) : std::nullopt;
+        facts_ = chain_ ? MapFacts{chain_->map, cube.channels, chain_->spacing}
+                        : MapFacts{cube.array.shape, cube.looks * settings.integer("looks"), {1, 1}, cube.has_blanks};
+        request_ = request_from(settings, facts_);
+        design_ = design_detector(request_, facts_);
+        timer.finish("plan");
+        if (chain_) {
+            detector.run_chain(*chain_, timer);
+        }
+        const auto mask = detector.mask(design_);
+        timer.finish("detect");
+        const auto thresholds = wants_thresholds ? detector.thresholds(design_) : nullptr;
+        if (thresholds) {
+            timer.finish("thresholds");
+        }
+        result.take_times(timer);
+        const std::size_t peak_bytes = detector.peak_bytes();
+
+        const Stopwatch watch;
+        add_layers(result, mask, thresholds);
+        list_targets(result, progress);
+        describe(result, peak_bytes);
+        result.milliseconds.check = watch.milliseconds();
+        return result;
+    }
+
+    void fill_layer(Result& result, std::string_view name, Progress& progress) override {
+        if (Layer& layer = result.layer(name); !layer.raster) {
+            progress.begin("Detecting");
+            const Stage stage = name == "raw" ? Stage::raw : name == "range" ? Stage::range : Stage::cancelled;
+            layer.fill(name != "threshold" && chain_ ? staged_.processor().stage(*chain_, stage)
+                                                     : staged_.processor().thresholds(design_));
+        }
+    }
+
+    void check(Result& result, Progress& progress) override {
+        const Stopwatch watch;
+        progress.begin("Measuring");
+        const int affordable = clamped(400'000 / (request_.stencil.cells() * request_.looks), 100, 2000);
+        if (const int trials = settings_.optional_integer("pd-trials").value_or(affordable); trials > 0) {
+            result.charts = {detection_chart(request_, design_.whole, settings_.text("fluctuation") == "swerling",
+                                             trials, progress)};
+            result.parameters["pd-trials"] = 1.0 * trials;
+        }
+        result.milliseconds.check += watch.milliseconds();
+    }
+
+    Inspection inspect(const Result& result, const std::optional<Pick>& pick) override {
+        const Layer& map = result.layers.front();
+        const Pixel centre = snapped(result, place_on(map, pick).value_or(Place{map.statistics.peak}).start);
+        std::vector<Design> designs{design_};
+        if (settings_.text("cut-shows") == "all") {
+            designs.clear();
+            for (Request other = request_; const Kind kind : {Kind::os, Kind::ca, Kind::go, Kind::so}) {
+                other.kind = kind;
+                designs.push_back(design_detector(other, facts_));
+            }
+        }
+        return {.subject = pick_at(map, {centre}), .charts = {cut_chart(map, centre, designs, staged_.processor())}};
+    }
+
+private:
+    /// A click on a mark means its target, though the mark covers many cells.
+    [[nodiscard]] Pixel snapped(const Result& result, Pixel click) const {
+        Pixel best = click;
+        double nearest = 1;
+        for (const Markers& markers :
+             result.layers.front().overlay ? result.layers.front().overlay->markers : std::vector<Markers>()) {
+            for (const ImagePoint point : markers.points) {
+                const double distance =
+                    std::hypot((point.y - click.row) / greater(0.008 * facts_.shape.rows, 0.8),
+                               (point.x - click.column) / greater(0.008 * facts_.shape.columns, 0.8));
+                if (distance < nearest) {
+                    nearest = distance;
+                    best = {clamped<int>(static_cast<int>(std::lround(point.y)), 0, facts_.shape.rows - 1),
+                            clamped<int>(static_cast<int>(std::lround(point.x)), 0, facts_.shape.columns - 1)};
+                }
+            }
+        }
+        return best;
+    }
+
+    void add_layers(Result& result, const std::shared_ptr<const Raster>& mask,
+                    const std::shared_ptr<const Raster>& thresholds) {
+        const PlainFrame frame = chain_ ? chain_->frame : staged_.input().array.frame;
+        if (chain_ || !map_.raster) { // a ready map is measured once
+            map_ = {.name = "map", .title = "Map", .unit = "dB", .frame = frame, .look = Look::peaks};
+            map_.fill(staged_.processor().map());
+        }
+        if (map_.statistics.count == 0 || (chain_ && !std::isfinite(map_.statistics.rms()))) {
+            throw Error(chain_ ? "the map's power is too large for single precision; scale the input down"
+                               : "the map has no valid cell");
+        }
+        result.layers = {map_,
+                         {.name = "mask", .title = "Mask", .frame = frame, .look = Look::labels},
+                         {.name = "threshold", .title = "Threshold", .unit = "dB", .frame = frame}};
+        result.layer("mask").fill(mask);
+        if (thresholds) {
+            result.layer("threshold").fill(thresholds);
+        }
+        if (chain_) {
+            const PlainFrame by_pulse{frame.x, chain_->raw_frame.y};
+            result.layers.insert(result.layers.end(),
+                                 {{.name = "raw", .title = "Raw", .unit = "dB", .frame = chain_->raw_frame},
+                                  {.name = "range", .title = "Range", .unit = "dB", .frame = by_pulse},
+                                  {.name = "mti", .title = "After MTI", .unit = "dB", .frame = by_pulse}});
+        }
+    }
+
+    void list_targets(Result& result, const Progress& progress) {
+        const Layer& mask = result.layer("mask");
+        const std::size_t count = mask.statistics.count - mask.statistics.zeros;
+        result.metrics = {count_metric("detected_cells", "Cells detected", count)};
+        result.notes = blanking_notes(staged_.input().array);
+        if (count > most_grouped_cells) {
+            result.notes.push_back(fmt::format("over {} cells are detected, so there is no list of targets; lower pfa",
+                                               format_count(most_grouped_cells)));
+            return;
+        }
+        Detector& detector = staged_.processor();
+        const DetectionSet set(detector.detections(*mask.raster, count), facts_.shape, request_.stencil.wraps);
+        const std::string grouping = settings_.optional_text("grouping").value_or(chain_ ? "peaks" : "touching");
+        result.parameters["grouping"] = grouping;
+        const std::vector<Target> targets =
+            group_targets(set, {settings_.integer("join"), grouping == "peaks"}, *map_.raster, detector,
+                          design_noise_meter(request_), progress);
+        std::optional<Truth> truth;
+        if (const auto& planted = staged_.input().truth) {
+            truth = {*planted, chain_ ? Pixel{facts_.spacing.row + 1, 2 * facts_.spacing.column} : Pixel{}};
+        }
+        report_targets(result, request_, set, targets, truth);
+    }
+
+    void describe(Result& result, std::size_t peak_bytes) const {
+        const Cube& cube = staged_.input();
+        const auto [guard, reach, spacing, wraps] = request_.stencil;
+        const int channels = greater(cube.channels, cube.looks);
+        result.input_summary =
+            fmt::format(fmt::runtime(chain_ ? "{} pulses x {} samples{}" : "a map of {} x {}{}"), cube.pulses(),
+                        cube.samples(), channels > 1 ? fmt::format(", {} channels", channels) : "");
+        result.image_summary = fmt::format("{} x {} cells", facts_.shape.rows, facts_.shape.columns);
+        result.plan_summary = fmt::format(
+            "{}, {} cells: {} x {} less {} x {}{}{}", settings_.text("detector"), request_.stencil.cells(),
+            2 * reach.row + 1, 2 * reach.column + 1, 2 * guard.row + 1, 2 * guard.column + 1,
+            request_.stencil.halo() != reach ? fmt::format(", spaced {} x {}", spacing.row, spacing.column) : "",
+            request_.kind == Kind::os ? fmt::format(", rank {}", request_.rank) : "");
+        result.metrics.insert(result.metrics.end(), {{"alpha", "Threshold factor", design_.whole.alpha,
+                                                      fmt::format("{:.6g}", design_.whole.alpha)},
+                                                     bytes_metric("peak_bytes", "Peak memory", peak_bytes)});
+        if (!settings_.pair("reference")) {
+            result.parameters["reference"] = 1.0 * greater(reach.row - guard.row, reach.column - guard.column);
+        }
+        result.parameters["spacing"] = pair_value(spacing);
+        if (request_.kind == Kind::os) {
+            result.parameters["rank"] = 1.0 * request_.rank;
+        }
+        if (chain_) {
+            result.parameters["mti"] =
+                settings_.choices("mti").at(1 + facts_.shape.rows - chain_->doppler_window.size());
+        }
+    }
+
+    StagedInput<Cube, Detector> staged_;
+    Layer map_;
+
+    // Of the latest run.
+    Settings settings_{{}, {}};
+    std::optional<ChainPlan> chain_;
+    MapFacts facts_;
+    Request request_{};
+    Design design_{};
+};
+
+} // namespace
+
+std::unique_ptr<Engine> make_engine(DetectorFactory make_detector) {
+    return std::make_unique<CfarEngine>(std::move(make_detector));
+}
+
+} // namespace phasor::cfar

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/cfar/detection_set.hpp"
+
+namespace phasor::cfar {
+
+struct Target {
+    std::size_t peak; ///< its strongest cell, in the set
+    double row;
+    double column;
+    double power_db;
+    double snr_db;
+    int cells;
+    Shape extent;
+};
+
+struct Grouping {
+    int reach;            ///< cells this near each other are neighbours
+    bool splits_at_peaks; ///< else all neighbours are one target
+};
+
+/// The strongest first. `noise_meter` gives the noise that each SNR is against.
+std::vector<Target> group_targets(const DetectionSet& set, Grouping grouping, const Raster& map, Detector& detector,
+                                  const Design& noise_meter, const Progress& progress);
+
+} // namespace phasor::cfar

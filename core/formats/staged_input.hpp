@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/base/engine.hpp"
+#include "core/formats/input_identity.hpp"
+
+#include <functional>
+
+namespace phasor {
+
+/// An engine's input, and the back end that holds it. Both are kept between runs.
+template <class Input, class Processor>
+class StagedInput {
+public:
+    /// Makes the processor for a back end, or throws an Error that says why it cannot.
+    using Factory = std::function<std::unique_ptr<Processor>(Backend)>;
+
+    explicit StagedInput(Factory make) : make_(std::move(make)) {}
+
+    /// Calls `load()` only if the input or a parameter of `groups` has changed, and `upload(processor, input)` only
+    /// for a new input or back end. Notes the times and the device in `result`. If loading fails, nothing is lost.
+    template <class Load, class Upload>
+    void prepare(const Settings& settings, std::span<const std::string_view> groups, Result& result, Progress& progress,
+                 Load load, Upload upload) {
+        if (InputIdentity identity(settings, groups); identity_ != identity) {
+            progress.begin(settings.is_simulated() ? "Simulating" : "Reading");
+            const Stopwatch watch;
+            auto input = std::make_unique<Input>(load());
+            processor_.reset();
+            input_ = std::move(input);
+            identity_ = std::move(identity);
+            result.milliseconds.load += watch.milliseconds();
+        }
+        if (const auto backend = settings.choice<Backend>("backend"); !processor_ || backend != backend_) {
+            progress.begin("Uploading");
+            const Stopwatch watch;
+            processor_.reset();
+            auto processor = make_(backend);
+            upload(*processor, *input_);
+            processor_ = std::move(processor);
+            backend_ = backend;
+            result.milliseconds.upload += watch.milliseconds();
+        }
+        result.parameters["backend"] = result.backend = processor_->name();
+        result.device = processor_->description();
+    }
+
+    /// The next `prepare` loads again.
+    void mark_spent() { identity_.reset(); }
+
+    [[nodiscard]] Input& input() const { return *input_; }
+    [[nodiscard]] Processor& processor() const { return *processor_; }
+    [[nodiscard]] const Factory& factory() const { return make_; }
+
+private:
+    Factory make_;
+    std::optional<InputIdentity> identity_;
+    std::unique_ptr<Input> input_;
+    std::unique_ptr<Processor> processor_; ///< reads `input_`
+    Backend backend_ = Backend::automatic;
+};
+
+} // namespace phasor

@@ -1,0 +1,131 @@
+#include "core/sar/image_analysis.hpp"
+
+#include "core/formats/array_file.hpp"
+#include "core/sar/target_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace phasor::sar {
+namespace {
+
+Shape looks_from(const Settings& settings, Shape image) {
+    const int both = settings.optional_integer("looks").value_or(1);
+    const auto [rows, columns] = settings.pair("looks").value_or(Pixel{both, both});
+    if (rows > image.rows || columns > image.columns) {
+        throw UsageError(fmt::format("looks: the image allows at most {},{}", image.rows, image.columns));
+    }
+    return {rows, columns};
+}
+
+Layer multilook_layer(const Layer& image, Shape looks) {
+    auto frame = std::get<PlainFrame>(image.frame);
+    for (const auto& [axis, count] : {std::pair{&frame.x, looks.columns}, {&frame.y, looks.rows}}) {
+        axis->first = axis->at((count - 1) / 2.0);
+        axis->step *= count;
+    }
+    if (frame.map) {
+        for (const auto& [term, count] :
+             {std::pair{1, looks.columns}, {2, looks.rows}, {4, looks.columns}, {5, looks.rows}}) {
+            frame.map->transform[term] *= count;
+        }
+    }
+    Layer layer{.name = "multilook", .title = "Multilook", .unit = "dB", .frame = frame};
+    for (const auto& [first, shape] : image.outlines) {
+        layer.outlines.push_back({{first.row / looks.rows, first.column / looks.columns},
+                                  {shape.rows / looks.rows, shape.columns / looks.columns}});
+    }
+    return layer;
+}
+
+Amplitudes read_amplitudes(const std::string& path, Progress& progress) {
+    HostArray array = read_array(path, {}, {}, progress);
+    blank_non_finite(array);
+    const std::size_t size = array.shape.size();
+    return amplitudes_of(array.is_complex ? HostPixels(std::vector(array.pairs(), array.pairs() + size))
+                                          : HostPixels(std::vector(array.numbers.data(), array.numbers.data() + size)),
+                         array.shape);
+}
+
+} // namespace
+
+void ImageAnalysis::begin(Result& result, const Settings& settings, Layer image, std::shared_ptr<const Raster> pixels,
+                          ImageOrigin origin, Focuser& focuser, StageTimer& timer) {
+    settings_ = settings;
+    origin_ = std::move(origin);
+    if (const Shape looks = looks_from(settings, pixels->shape()); looks.size() > 1) {
+        const auto means = focuser.multilook(*pixels, looks);
+        timer.finish("multilook");
+        result.layers.emplace_back(multilook_layer(image, looks)).fill(means);
+    }
+    result.take_times(timer);
+    image.fill(std::move(pixels));
+    if (image.statistics.count < image.raster->shape().size() || !std::isfinite(image.statistics.maximum)) {
+        throw Error("the image's power is too large for single precision; scale the input down");
+    }
+    result.layers.push_back(std::move(image));
+}
+
+void ImageAnalysis::check(Result& result, Focuser& focuser, Progress& progress) {
+    progress.begin("Measuring");
+    const Stopwatch watch;
+    const Raster& image = *result.layer("image").raster;
+    targets_ = measure_targets(image, search());
+    report_targets(result, settings_, targets_);
+    add_sharpness(result, focuser.power_sums(image));
+    if (const auto entropy = result.metric("entropy"); entropy && result.headline.empty()) {
+        result.headline = fmt::format("entropy {:.3f}", *entropy);
+    }
+    add_radiometric_resolution(result);
+    compare(result, progress);
+    result.milliseconds.check = watch.milliseconds();
+}
+
+void ImageAnalysis::compare(Result& result, Progress& progress) {
+    auto reference = std::exchange(previous_, std::nullopt);
+    if (settings_.text("compare") == "none") {
+        return;
+    }
+    const Raster& main = *result.layers.front().raster;
+    Amplitudes image = amplitudes_of(main.to_host(), main.shape());
+    if (settings_.names_file("compare")) {
+        add_similarity(result, image, read_amplitudes(settings_.text("compare"), progress));
+        return;
+    }
+    if (reference) {
+        add_similarity(result, image, *reference);
+    } else {
+        result.notes.emplace_back("there is no previous run yet; the next will be compared with this one");
+    }
+    previous_ = std::move(image);
+}
+
+TargetSearch ImageAnalysis::search() const {
+    return {settings_.integer("targets"), settings_.integer("chip"), origin_.azimuth_chirp};
+}
+
+/// A click on a view of the whole image misses by many pixels, so a listed target wins over its own side lobes.
+TargetResponse ImageAnalysis::target_near(const Raster& image, Pixel click) const {
+    constexpr int near = 8;
+    const Pixel peak = brightest_in(image, {{click.row - near, click.column - near}, {2 * near + 1, 2 * near + 1}});
+    const auto distance = [&](const TargetResponse& target) {
+        return std::hypot(target.row - click.row, target.column - click.column);
+    };
+    const auto listed = std::ranges::min_element(targets_, {}, distance);
+    const double reach = greater(3.0 * near, 0.025 * greater(image.shape().rows, image.shape().columns));
+    if (listed != targets_.end() && distance(*listed) < reach &&
+        image.values_at(std::span(&peak, 1)).front() < listed->power_db - (distance(*listed) < 2 * near ? 12 : 20)) {
+        return *listed;
+    }
+    return measure_target(image, peak, search());
+}
+
+Inspection ImageAnalysis::inspect(const Result& result, const std::optional<Pick>& pick) const {
+    const Layer& image = result.layer("image");
+    const Pixel click = place_on(image, pick).value_or(Place{image.statistics.peak}).start;
+    return view_target(target_near(*image.raster, click), image, origin_);
+}
+
+} // namespace phasor::sar

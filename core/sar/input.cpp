@@ -1,0 +1,72 @@
+#include "core/sar/input.hpp"
+
+#include "core/sar/scene_simulator.hpp"
+#include "core/sar/simulator.hpp"
+
+namespace phasor::sar {
+namespace {
+
+HostArray simulate(const Settings& settings, const FocuserFactory& make_focuser, Progress& progress) {
+    Radar radar = radar_from(settings);
+    radar.echoes = {settings.integer("pulses"), settings.integer("samples")};
+    radar.centroid = settings.number("squint");
+    radar.speed *= 1 + settings.number("speed-error") / 100;
+    require_focusable(radar);
+    if (settings.text("scene") == "points") {
+        const auto per_side = static_cast<int>(std::lround(std::sqrt(settings.number("grid"))));
+        return simulate_echoes(radar, target_grid(radar, per_side), progress);
+    }
+    const Reflectivity scene =
+        settings.names_file("scene") ? picture_scene(read_picture(settings.text("scene"), progress)) : landscape;
+    return simulate_scene(radar, scene, *make_focuser(settings.choice<Backend>("backend")), progress);
+}
+
+} // namespace
+
+Radar radar_from(const Settings& settings) {
+    settings.require_set(
+        {"carrier", "chirp-rate", "near-range", "prf", "pulse-length", "sample-rate", "speed", "steering-factor"},
+        "the radar's parameters are not in the echoes");
+    Radar radar{.mode = settings.choice<Mode>("mode"),
+                .carrier = settings.number("carrier"),
+                .sample_rate = settings.number("sample-rate"),
+                .prf = settings.number("prf"),
+                .pulse_length = settings.number("pulse-length"),
+                .chirp_rate = settings.number("chirp-rate"),
+                .near_range = settings.number("near-range"),
+                .speed = settings.number("speed")};
+    radar.steering_factor = radar.is_steered() ? settings.number("steering-factor") : 1;
+    radar.beam_bandwidth = settings.optional_number("beam-bandwidth").value_or(0.8 * radar.prf);
+    if (radar.mode == Mode::scansar || radar.mode == Mode::tops) {
+        radar.bursts = settings.integer("bursts");
+        radar.antenna_length = settings.optional_number("antenna-length").value_or(0);
+    }
+    if (radar.bursts > 1) {
+        settings.require_set({"burst-period"}, "several bursts need their timing");
+        radar.burst_period = settings.number("burst-period");
+    }
+    return radar;
+}
+
+std::vector<std::string_view> input_groups(const Settings& settings) {
+    if (settings.is_simulated()) {
+        return {"Radar", "Bursts", "Simulation"};
+    }
+    return {array_group};
+}
+
+HostArray load_input(const Settings& settings, const FocuserFactory& make_focuser, Progress& progress) {
+    if (settings.is_simulated()) {
+        HostArray echoes = simulate(settings, make_focuser, progress);
+        add_noise(echoes, settings.number("noise"));
+        return echoes;
+    }
+    HostArray array = read_array(settings.input(), array_selection(settings), {.complex = true}, progress);
+    if (lesser(array.shape.rows, array.shape.columns) < 2) {
+        throw Error(settings.input() + ": the array is a single line; this needs two axes");
+    }
+    blank_non_finite(array);
+    return array;
+}
+
+} // namespace phasor::sar

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/base/inspection.hpp"
+#include "core/base/window.hpp"
+#include "core/sar/point_target.hpp"
+
+namespace phasor::sar {
+
+/// What a target should look like along one axis.
+struct IdealResponse {
+    Window window;
+    double bandwidth; ///< in turns per pixel
+};
+
+/// What is known of how an image was focused.
+struct ImageOrigin {
+    std::optional<IdealResponse> range;
+    std::optional<IdealResponse> azimuth;
+    double azimuth_chirp = 0;
+};
+
+/// The oversampled chip with its contours, and the two cuts beside theory.
+Inspection view_target(const TargetResponse& target, const Layer& image, const ImageOrigin& origin);
+
+} // namespace phasor::sar

@@ -1,0 +1,55 @@
+#include "core/formats/staged_input.hpp"
+#include "core/sar/image_analysis.hpp"
+#include "core/sar/input.hpp"
+
+#include <fmt/format.h>
+
+namespace phasor::sar {
+namespace {
+
+class TargetsEngine final : public Engine {
+public:
+    explicit TargetsEngine(FocuserFactory make_focuser) : staged_(std::move(make_focuser)) {}
+
+    Result run(const Settings& settings, Progress& progress) override {
+        if (settings.is_simulated()) {
+            throw UsageError("targets measures a focused image from a file; focus simulates, and measures too");
+        }
+        Result result{.parameters = settings.values()};
+        staged_.prepare(
+            settings, input_groups(settings), result, progress, [&] { return load_input(settings, {}, progress); },
+            [](Focuser& focuser, const HostArray& image) {
+                focuser.load({image.pairs(), image.shape.size()}, image.shape);
+            });
+        const HostArray& input = staged_.input();
+        result.input_summary = fmt::format("{} rows x {} columns", input.shape.rows, input.shape.columns);
+        result.notes = blanking_notes(input);
+
+        StageTimer timer;
+        auto pixels = staged_.processor().loaded();
+        timer.finish("copy");
+        analysis_.begin(result, settings, {.name = "image", .title = "Image", .unit = "dB", .frame = input.frame},
+                        std::move(pixels), {}, staged_.processor(), timer);
+        return result;
+    }
+
+    void fill_layer(Result& /*result*/, std::string_view /*name*/, Progress& /*progress*/) override {}
+
+    void check(Result& result, Progress& progress) override { analysis_.check(result, staged_.processor(), progress); }
+
+    Inspection inspect(const Result& result, const std::optional<Pick>& pick) override {
+        return analysis_.inspect(result, pick);
+    }
+
+private:
+    StagedInput<HostArray, Focuser> staged_;
+    ImageAnalysis analysis_;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> make_targets_engine(FocuserFactory make_focuser) {
+    return std::make_unique<TargetsEngine>(std::move(make_focuser));
+}
+
+} // namespace phasor::sar

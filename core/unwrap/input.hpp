@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/formats/array_file.hpp"
+
+namespace phasor::unwrap {
+
+/// Real arrays of one shape.
+struct Interferogram {
+    HostArray phase;                    ///< in radians; NaN where there is no data
+    std::optional<HostArray> coherence; ///< from 0 to 1
+    std::optional<HostArray> truth;
+};
+
+/// Reads or simulates, and applies the mask.
+Interferogram load_interferogram(const Settings& settings, Progress& progress);
+
+} // namespace phasor::unwrap

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/unwrap/unwrapper.hpp"
+
+namespace phasor::gpu {
+
+std::unique_ptr<unwrap::Unwrapper> make_unwrapper();
+
+} // namespace phasor::gpu

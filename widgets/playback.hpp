@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QTimer>
+#include <QWidget>
+
+class QSlider;
+class QToolButton;
+
+namespace phasor {
+
+/// A play button and a slider, for a layer that holds an order.
+class Playback final : public QWidget {
+    Q_OBJECT
+
+public:
+    Playback();
+
+    /// From 0 to 1.
+    [[nodiscard]] double share() const;
+
+signals:
+    void moved();
+
+private:
+    QToolButton* play_;
+    QSlider* position_;
+    QTimer clock_;
+};
+
+} // namespace phasor
