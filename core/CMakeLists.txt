@@ -34,6 +34,7 @@ add_library(phasor_core STATIC
     cfar/report.cpp
     cfar/simulator.cpp
     formats/array_file.cpp
+    formats/array_repairs.cpp
     formats/binary_array_reader.cpp
     formats/casa_table.cpp
     formats/envi_writer.cpp

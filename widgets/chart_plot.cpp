@@ -54,9 +54,6 @@ void ChartPlot::show_chart(const Chart& chart, const std::vector<Series>& ghosts
         plot().graph()->setName("previous");
         plot().graph()->setLayer("grid");
     }
-    if (chart.x_range) {
-        plot().xAxis->setRange(chart.x_range->low, chart.x_range->high);
-    }
     if (chart.y_range) {
         plot().yAxis->setRange(chart.y_range->low, chart.y_range->high);
     }

@@ -19,6 +19,7 @@ HistogramPlot::HistogramPlot() : Plot("Histogram"), band_(new QCPItemRect(&plot(
     for (QCPItemStraightLine*& handle : handles_) {
         handle = new QCPItemStraightLine(&plot());
         handle->setPen(QPen(tint, 2));
+        handle->point2->setCoords(0, 1);
     }
     tint.setAlpha(22);
     band_->setPen(Qt::NoPen);

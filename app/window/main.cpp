@@ -24,7 +24,7 @@ int main(int count, char** arguments) {
     QCommandLineParser parser;
     const QCommandLineOption painting("painting", "How to draw: auto, opengl or plain.", "WAY", "auto");
     parser.setApplicationDescription("Phasor: a workbench for coherent imaging.");
-    parser.addPositionalArgument("FILE", "UVFITS, a Measurement Set, a recipe or preset:NAME.", "[FILE]");
+    parser.addPositionalArgument("FILE", "Data, a recipe or preset:NAME.", "[FILE]");
     parser.addOption(painting);
     parser.addHelpOption();
     parser.addVersionOption();
@@ -36,7 +36,7 @@ int main(int count, char** arguments) {
     }
 
     MainWindow window(static_cast<Painting>(way));
-    window.open(parser.positionalArguments().value(0, QString::fromUtf8(first_preset)));
     window.show();
+    window.open(parser.positionalArguments().value(0, QString::fromUtf8(first_preset)));
     return QApplication::exec();
 }

@@ -13,6 +13,7 @@
 #include <QCoreApplication>
 #include <QDropEvent>
 #include <QFileDialog>
+#include <QInputDialog>
 #include <QMenu>
 #include <QMimeData>
 #include <QScreen>
@@ -32,6 +33,26 @@ QMenu* add_menu(QToolBar& bar, const QString& title) {
     button->setMenu(new QMenu(button));
     bar.addWidget(button);
     return button->menu();
+}
+
+/// Visibilities can only be radio's. An array goes to the engine in use, or else the user says; empty if they do not.
+std::string engine_for(const QString& input, const std::string& in_use, QWidget* window) {
+    const QString suffix = QFileInfo(input).suffix().toLower();
+    if (QFileInfo(input).isDir() || suffix.startsWith("uvf")) {
+        return "radio";
+    }
+    if (in_use != "radio" ||
+        !QStringList{"npy", "mat", "tif", "tiff", "img", "int", "slc", "vrt", "grd", "diff"}.contains(suffix)) {
+        return in_use;
+    }
+    QStringList tasks;
+    for (const EngineEntry& engine : engines().subspan(1)) {
+        tasks.push_back(QString::fromStdString(engine.description.summary));
+    }
+    bool chosen = false;
+    const QString task =
+        QInputDialog::getItem(window, "Open an array", "What is to be done with it?", tasks, 0, false, &chosen);
+    return chosen ? engines()[1 + tasks.indexOf(task)].description.name : "";
 }
 
 QString dropped_path(const QDropEvent& event) {
@@ -113,6 +134,12 @@ void MainWindow::add_file_actions(QToolBar& bar) {
     files->addAction("Measurement Set…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [=, this] {
         open_chosen(QFileDialog::getExistingDirectory(this, "Open a Measurement Set", folder_));
     });
+    files->addAction("Focused SAR image…", this, [this] {
+        if (const QString path = QFileDialog::getOpenFileName(this, "Open a focused complex image", folder_);
+            !path.isEmpty()) {
+            open(path, "targets");
+        }
+    });
     files->addSeparator();
     files->addAction("Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     addActions(files->actions());
@@ -191,9 +218,13 @@ void MainWindow::cancel() {
     }
 }
 
-void MainWindow::open(const QString& input) {
+void MainWindow::open(const QString& input, const std::string& engine) {
     try {
-        adopt(open_recipe(input.toStdString(), engine_->description.name));
+        const std::string reader = engine.empty() ? engine_for(input, engine_->description.name, this) : engine;
+        if (reader.empty()) {
+            return;
+        }
+        adopt(open_recipe(input.toStdString(), reader));
         if (const QFileInfo file(input); file.exists()) {
             folder_ = file.absolutePath();
         }
@@ -247,6 +278,9 @@ void MainWindow::show_run(const Run& run) {
 void MainWindow::show_failure(const QString& why) {
     failure_ = why;
     const bool is_older = shown_ && shown_->recipe != workspace_->form().recipe();
+    if (is_older) {
+        workspace_->show_outdated(shown_->recipe);
+    }
     workspace_->banner().show_error(is_older ? why + "\nThe image shown is the last one that was made." : why,
                                     is_older);
 }

@@ -24,7 +24,7 @@ public:
     explicit MainWindow(Painting painting = Painting::automatic);
 
     /// A preset, a recipe or data. If that fails, the window says why and keeps its image.
-    void open(const QString& input);
+    void open(const QString& input, const std::string& engine = {});
     /// Writes the layer shown, in the background.
     void export_to(const QString& path);
 

@@ -70,7 +70,9 @@ void RunController::work(const Request& request, std::uint64_t ticket, Progress&
         }
         post(!inspects, [this, run] { emit delivered(run); });
         if (!run.checked) {
-            engine_->check(run.result, progress);
+            Result checked = run.result; // a check that fails leaves no half of itself
+            engine_->check(checked, progress);
+            run.result = std::move(checked);
             run.checked = true;
             post(!inspects, [this, run] { emit delivered(run); });
         }

@@ -133,6 +133,9 @@ void Workspace::show_input(const Recipe& recipe) {
 
 void Workspace::show_run(const Run& run, bool is_new_input) {
     const Result& result = run.result;
+    for (QWidget* part : std::initializer_list<QWidget*>{table_, metrics_, inspector_}) {
+        part->setEnabled(true);
+    }
     panel_->show_layers(result.layers, is_new_input);
     form_->show_in_use(result.parameters);
     input_summary_->setText(QString::fromStdString(result.input_summary));
@@ -175,6 +178,15 @@ void Workspace::show_inspection(const Run& run, const Inspection& inspection) {
     if (inspection.subject) {
         panel_->mark(*inspection.subject);
         table_->select_at(*inspection.subject);
+    }
+}
+
+void Workspace::show_outdated(const Recipe& shown) {
+    time_->setText("outdated");
+    error_->clear();
+    plan_->setText(QString::fromStdString("This is an earlier run of " + shown.title));
+    for (QWidget* part : std::initializer_list<QWidget*>{table_, metrics_, inspector_}) {
+        part->setEnabled(false);
     }
 }
 

@@ -28,6 +28,8 @@ public:
     void show_input(const Recipe& recipe);
     void show_run(const Run& run, bool is_new_input);
     void show_inspection(const Run& run, const Inspection& inspection);
+    /// Says that the run shown is not of the form's settings.
+    void show_outdated(const Recipe& shown);
     /// Says that the check of the run shown will not come.
     void show_unchecked();
 

@@ -25,10 +25,8 @@ struct Chart {
     std::string x_label;
     std::string y_label;
     std::vector<Series> series;
-    // Left empty, an axis shows all the data.
-    std::optional<Range> x_range;
-    std::optional<Range> y_range;
-    std::optional<Range> shaded; ///< along x
+    std::optional<Range> y_range; ///< left empty, it shows all the data
+    std::optional<Range> shaded;  ///< along x
 };
 
 } // namespace phasor

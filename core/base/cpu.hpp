@@ -152,6 +152,14 @@ struct Cpu {
             }
         }
 
+        /// Fills `out` with `convert` of the elements that start at `start_of(row)`.
+        template <class Start, class Convert>
+        void copy_rows(Shape shape, float* out, Start start_of, Convert convert) const {
+            for_each(shape, [=](int row, int column) {
+                (out + shape.index(row, 0))[column] = convert(start_of(row)[column]);
+            });
+        }
+
         /// `body(row, column)` does `lanes` columns at once, and so may run past the end of a row.
         template <class Body>
         void for_each_group(Shape shape, Body body) const {

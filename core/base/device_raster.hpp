@@ -114,6 +114,16 @@ std::shared_ptr<const DeviceRaster<T, Device>> make_raster(Buffer<T, Device> pix
     return std::make_shared<DeviceRaster<T, Device>>(std::move(pixels), shape, reading);
 }
 
+/// A raster of `value(row, column)`.
+template <class T, class Device, class Function>
+std::shared_ptr<const DeviceRaster<T, Device>> raster_of(Shape shape, Reading reading, Function value) {
+    Buffer<T, Device> pixels(shape.size());
+    T* out = pixels.data();
+    Device::for_each(shape,
+                     [=] PHASOR_PORTABLE(int row, int column) { out[shape.index(row, column)] = value(row, column); });
+    return make_raster(std::move(pixels), shape, reading);
+}
+
 /// The pixels of a raster that is known to have this type and device.
 template <class T, class Device>
 const T* pixels_in(const Raster& raster) {

@@ -19,6 +19,8 @@ struct MapView {
         }
     }
 
+    PHASOR_PORTABLE float operator()(int row, int column) const { return value(cells[shape.index(row, column)]); }
+
     /// The map's row for one that is less than a period outside it; outside it still, if the rows do not wrap.
     [[nodiscard]] PHASOR_PORTABLE int folded(int row) const {
         return !wraps ? row : row < 0 ? row + shape.rows : row >= shape.rows ? row - shape.rows : row;

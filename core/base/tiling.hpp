@@ -26,8 +26,8 @@ struct Tiling {
 
     /// A small map gets small tiles, so that there are enough for all of a GPU.
     static Tiling suiting(const MapView<T>& map, Pixel halo) {
-        const int line = map.shape.size() < 2'000'000 ? 256 : 512;
-        return {map, halo, {halo.row == 0 ? 8 : 32, halo.row == 0 ? line : 128}};
+        const int line_rows = map.shape.size() < 2'000'000 ? 8 : 16;
+        return {map, halo, {halo.row == 0 ? line_rows : 32, halo.row == 0 ? 256 : 128}};
     }
 
     [[nodiscard]] PHASOR_PORTABLE Shape padded() const {
@@ -47,10 +47,10 @@ struct Tiling {
         const MapView<T> from = map;
         if (corner.column >= 0 && corner.column + read.columns <= map.shape.columns &&
             (map.wraps || (corner.row >= 0 && corner.row + read.rows <= map.shape.rows))) {
-            team.for_each(read, [=](int row, int column) {
-                (copy + row * read.columns)[column] =
-                    from.value((from.cells + from.shape.index(from.folded(corner.row + row), corner.column))[column]);
-            });
+            team.copy_rows(
+                read, copy,
+                [=](int row) { return from.cells + from.shape.index(from.folded(corner.row + row), corner.column); },
+                [](const T& cell) { return MapView<T>::value(cell); });
         } else {
             team.for_each(read, [=](int row, int column) {
                 copy[row * read.columns + column] = from.at(corner.row + row, corner.column + column);

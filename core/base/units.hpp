@@ -11,7 +11,7 @@ inline constexpr double speed_of_light = 299'792'458.0;
 inline constexpr double degree = std::numbers::pi / 180;
 inline constexpr double arcsecond = degree / 3600;
 
-enum class Dimension : std::uint8_t { none, angle, length, frequency, time, flux, bytes };
+enum class Dimension : std::uint8_t { none, angle, length, frequency, time, flux, bytes, speed, sweep };
 
 /// "80arcsec" or "1.4 GHz" in SI (radians for angles, janskys for flux). A bare number is taken as it is.
 double parse_quantity(std::string_view text, Dimension dimension);

@@ -137,7 +137,7 @@ std::vector<Complex<float>> pulse_from(const Settings& settings, int samples) {
     }
     std::vector<Complex<float>> pulse;
     for (int i = 0; i < length; ++i) {
-        pulse.push_back(unit_phasor<float>(slope / 2 * std::pow((i - (length - 1) / 2) / rate, 2)));
+        pulse.push_back(unit_phasor<float>(slope / 2 * std::pow((i - length / 2) / rate, 2)));
     }
     return pulse;
 }

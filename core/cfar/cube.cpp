@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/cfar/simulator.hpp"
+#include "core/formats/array_repairs.hpp"
 
 #include <fmt/format.h>
 
@@ -35,9 +36,13 @@ std::vector<int> stated_lengths(const std::string& text, const HostArray& array)
 /// Pulse, channel and sample, as they lie in the array.
 std::array<Axis, 3> find_axes(const Settings& settings, const HostArray& array) {
     const auto shape = settings.optional_text("shape");
-    const std::vector<int> lengths = shape ? stated_lengths(*shape, array) : array.lengths;
+    std::vector<int> lengths = shape ? stated_lengths(*shape, array) : array.lengths;
     const auto order = settings.optional_text("axes");
-    if (lengths.size() == 3 && !order && settings.choice<InputKind>("input-kind") == InputKind::map) {
+    const bool may_be_no_map =
+        lengths.size() == 3 && !order && settings.choice<InputKind>("input-kind") == InputKind::map;
+    if (const auto spare = std::ranges::find(lengths, 1); may_be_no_map && spare != lengths.end()) {
+        lengths.erase(spare);
+    } else if (may_be_no_map) {
         throw UsageError(
             fmt::format("the array is a cube of {}; set input-kind to pulses or fmcw, or give axes for a stack of maps",
                         fmt::join(lengths, " x ")));
@@ -126,8 +131,11 @@ Cube load_cube(const Settings& settings, Progress& progress) {
         const int middle = cube.pulses() / 2;
         cube.array.frame = {{"Range", "cells"}, {"Doppler", "bins", -1.0 * middle}};
     }
-    const std::span numbers(cube.array.numbers.data(), cube.array.numbers.size());
-    cube.has_blanks = std::ranges::any_of(numbers, [](float value) { return std::isnan(value); });
+    blank_zero_margins(cube.array, 0);
+    for (float& value : std::span(cube.array.numbers.data(), cube.array.numbers.size())) {
+        value = std::isfinite(value) ? value : no_value;
+        cube.has_blanks = cube.has_blanks || std::isnan(value);
+    }
     return cube;
 }
 

@@ -16,16 +16,21 @@ constexpr Factor no_detection{std::numeric_limits<double>::quiet_NaN(), 1};
 Stencil stencil_from(const Settings& settings, const MapFacts& map) {
     const bool two_axes = settings.text("along") == "both" || settings.pair("guard") || settings.pair("reference");
     const Pixel used = two_axes ? Pixel{1, 1} : settings.text("along") == "range" ? Pixel{0, 1} : Pixel{1, 0};
-    const auto cells = [&](const char* name, int usual) {
-        const int count = settings.optional_integer(name).value_or(usual);
-        return settings.pair(name).value_or(Pixel{used.row * count, used.column * count});
-    };
-    const Pixel guard = cells("guard", 0);
-    const Pixel reference = cells("reference", two_axes ? 4 : 16);
     const auto given = settings.optional_integer("spacing");
+    const Pixel spacing = settings.pair("spacing").value_or(given ? Pixel{*given, *given} : map.spacing);
+    const Pixel room{(map.shape.rows - 1) / 2 / spacing.row, (map.shape.columns - 1) / 2 / spacing.column};
+    const auto cells = [&](const char* name, Pixel fitting) {
+        const auto count = settings.optional_integer(name);
+        return settings.pair(name).value_or(
+            Pixel{used.row * count.value_or(fitting.row), used.column * count.value_or(fitting.column)});
+    };
+    const Pixel guard = cells("guard", {lesser(room.row / 3, 2), lesser(room.column / 3, 2)});
+    const int usual = two_axes ? 4 : 16;
+    const Pixel reference =
+        cells("reference", {clamped(room.row - guard.row, 1, usual), clamped(room.column - guard.column, 1, usual)});
     return {guard,
             {guard.row + reference.row, guard.column + reference.column},
-            settings.pair("spacing").value_or(given ? Pixel{*given, *given} : map.spacing),
+            spacing,
             settings.text("row-edges") == "wrap"};
 }
 

@@ -46,16 +46,6 @@ void fill_thresholds(const MapView<T>& map, const Rule& rule, float* out) {
     }
 }
 
-template <class Device, class T>
-Buffer<float, Device> powers_of(const MapView<T>& map) {
-    Buffer<float, Device> powers(map.shape.size());
-    float* out = powers.data();
-    Device::for_each(map.shape, [=] PHASOR_PORTABLE(int row, int column) {
-        out[map.shape.index(row, column)] = map.value(map.cells[map.shape.index(row, column)]);
-    });
-    return powers;
-}
-
 template <class T>
 struct Lister {
     MapView<T> map;
@@ -127,8 +117,8 @@ public:
         if (chain_map_) {
             return chain_map_;
         }
-        return with_map(
-            true, [](const auto& view) { return make_raster(powers_of<Device>(view), view.shape, Reading::decibels); });
+        return with_map(true,
+                        [](const auto& view) { return raster_of<float, Device>(view.shape, Reading::decibels, view); });
     }
 
     std::shared_ptr<const Raster> mask(const Design& design) override {

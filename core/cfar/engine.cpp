@@ -13,7 +13,7 @@ constexpr std::size_t most_grouped_cells = 1'000'000;
 
 std::vector<std::string_view> input_groups(const Settings& settings) {
     if (settings.is_simulated()) {
-        return {"Input", "Radar", "Simulation"};
+        return {"Input", "Radar", "Simulation", "Target model"};
     }
     return {"Input", array_group};
 }
@@ -45,7 +45,10 @@ public:
         StageTimer timer;
         chain_ = is_raw ? std::optional(plan_chain(settings, cube)) : std::nullopt;
         facts_ = chain_ ? MapFacts{chain_->map, cube.channels, chain_->spacing}
-                        : MapFacts{cube.array.shape, cube.looks * settings.integer("looks"), {1, 1}, cube.has_blanks};
+                        : MapFacts{cube.array.shape,
+                                   cube.looks * (settings.is_simulated() ? 1 : settings.integer("looks")),
+                                   {1, 1},
+                                   cube.has_blanks};
         request_ = request_from(settings, facts_);
         design_ = design_detector(request_, facts_);
         timer.finish("plan");
@@ -156,7 +159,7 @@ private:
         const Layer& mask = result.layer("mask");
         const std::size_t count = mask.statistics.count - mask.statistics.zeros;
         result.metrics = {count_metric("detected_cells", "Cells detected", count)};
-        result.notes = blanking_notes(staged_.input().array);
+        result.notes = staged_.input().array.notes;
         if (count > most_grouped_cells) {
             result.notes.push_back(fmt::format("over {} cells are detected, so there is no list of targets; lower pfa",
                                                format_count(most_grouped_cells)));
@@ -166,9 +169,9 @@ private:
         const DetectionSet set(detector.detections(*mask.raster, count), facts_.shape, request_.stencil.wraps);
         const std::string grouping = settings_.optional_text("grouping").value_or(chain_ ? "peaks" : "touching");
         result.parameters["grouping"] = grouping;
-        const std::vector<Target> targets =
-            group_targets(set, {settings_.integer("join"), grouping == "peaks"}, *map_.raster, detector,
-                          design_noise_meter(request_), progress);
+        const std::vector<Target> targets = group_targets(
+            set, {settings_.integer("join"), grouping == "peaks", chain_ ? chain_->row_scales : std::vector<float>()},
+            *map_.raster, detector, design_noise_meter(request_), progress);
         std::optional<Truth> truth;
         if (const auto& planted = staged_.input().truth) {
             truth = {*planted, chain_ ? Pixel{facts_.spacing.row + 1, 2 * facts_.spacing.column} : Pixel{}};
@@ -192,8 +195,10 @@ private:
         result.metrics.insert(result.metrics.end(), {{"alpha", "Threshold factor", design_.whole.alpha,
                                                       fmt::format("{:.6g}", design_.whole.alpha)},
                                                      bytes_metric("peak_bytes", "Peak memory", peak_bytes)});
-        if (!settings_.pair("reference")) {
-            result.parameters["reference"] = 1.0 * greater(reach.row - guard.row, reach.column - guard.column);
+        for (const auto& [name, used] :
+             {std::pair{"guard", guard}, {"reference", {reach.row - guard.row, reach.column - guard.column}}}) {
+            const bool is_one_number = lesser(reach.row, reach.column) == 0 || used.row == used.column;
+            result.parameters[name] = is_one_number ? Value(1.0 * greater(used.row, used.column)) : pair_value(used);
         }
         result.parameters["spacing"] = pair_value(spacing);
         if (request_.kind == Kind::os) {

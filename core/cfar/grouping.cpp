@@ -6,7 +6,7 @@ namespace phasor::cfar {
 namespace {
 
 /// For each cell, the strongest of its group.
-std::vector<std::size_t> find_leaders(const DetectionSet& set, Grouping grouping, const Progress& progress) {
+std::vector<std::size_t> find_leaders(const DetectionSet& set, const Grouping& grouping, const Progress& progress) {
     const std::vector<Detection>& cells = set.cells();
     std::vector<std::size_t> leaders(cells.size());
     std::iota(leaders.begin(), leaders.end(), 0);
@@ -66,39 +66,61 @@ std::vector<Target> collect(const DetectionSet& set, const std::vector<std::size
 
 /// The top of the parabola through three levels in decibels; zero unless the middle one is a peak.
 double peak_offset(double before, double middle, double after) {
-    return before < middle && after <= middle && std::isfinite(middle)
+    return before < middle && after <= middle && lesser(before, after) > silence_db
                ? (after - before) / (2 * (2 * middle - before - after))
                : 0;
 }
 
+constexpr int reach = 3;
+using Line = std::array<double, 2 * reach + 1>;
+
+/// From the middle of a line of levels, up to the nearest peak.
+double climb(const Line& levels) {
+    int top = reach;
+    for (const int step : {-1, 1}) {
+        while (std::abs(top + step - reach) < reach && levels.at(top + step) > levels.at(top)) {
+            top += step;
+        }
+    }
+    return top - reach + peak_offset(levels.at(top - 1), levels.at(top), levels.at(top + 1));
+}
+
 } // namespace
 
-std::vector<Target> group_targets(const DetectionSet& set, Grouping grouping, const Raster& map, Detector& detector,
-                                  const Design& noise_meter, const Progress& progress) {
+std::vector<Target> group_targets(const DetectionSet& set, const Grouping& grouping, const Raster& map,
+                                  Detector& detector, const Design& noise_meter, const Progress& progress) {
     std::vector<Target> targets = collect(set, find_leaders(set, grouping, progress));
+    const Shape shape = set.map();
     std::vector<Pixel> peaks;
-    std::vector<Pixel> neighbours;
+    std::vector<Pixel> around; // for each: the cells before and after it, and then a Line down its column
     for (const Target& target : targets) {
-        const Pixel peak = peaks.emplace_back(set.cells()[target.peak].cell);
-        for (const Pixel step : {Pixel{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
-            const int row =
-                set.wraps() ? wrapped((peak.row + step.row) % set.map().rows, set.map().rows) : peak.row + step.row;
-            // At an edge both sides read the same cell, which leaves the peak where it is.
-            const Pixel mirror{peak.row - step.row, peak.column - step.column};
-            neighbours.push_back(set.map().holds(row, peak.column + step.column) ? Pixel{row, peak.column + step.column}
-                                 : set.map().holds(mirror.row, mirror.column)    ? mirror
-                                                                                 : peak);
+        const auto [row, column] = peaks.emplace_back(set.cells()[target.peak].cell);
+        around.insert(around.end(), {{row, greater(column - 1, 0)}, {row, lesser(column + 1, shape.columns - 1)}});
+        for (int y = row - reach; y <= row + reach; ++y) {
+            around.push_back(
+                {set.wraps() ? wrapped(y % shape.rows, shape.rows) : clamped(y, 0, shape.rows - 1), column});
         }
     }
     const std::vector<double> noise = detector.thresholds_at(noise_meter, peaks);
-    const std::vector<double> levels = map.values_at(neighbours);
+    const std::vector<double> levels = map.values_at(around);
     for (std::size_t index = 0; index < targets.size(); ++index) {
+        const auto [row, column] = peaks[index];
+        const std::size_t first = index * (2 + Line().size());
         Target& target = targets[index];
-        const double* around = &levels[4 * index];
-        target.power_db = 10 * std::log10(set.cells()[target.peak].power);
+        target.power_db = levels[first + 2 + reach];
         target.snr_db = target.power_db - 10 * std::log10(noise[index]);
-        target.row = peaks[index].row + peak_offset(around[0], target.power_db, around[1]);
-        target.column = peaks[index].column + peak_offset(around[2], target.power_db, around[3]);
+        const bool has_both_sides = column > 0 && column + 1 < shape.columns;
+        target.column = column + (has_both_sides ? peak_offset(levels[first], target.power_db, levels[first + 1]) : 0);
+        Line line;
+        for (std::size_t step = 0; step < line.size(); ++step) {
+            const bool exists = set.wraps() || shape.holds(row - reach + static_cast<int>(step), column);
+            const float scale = grouping.row_scales.empty() ? 1 : grouping.row_scales[around[first + 2 + step].row];
+            line.at(step) = exists ? levels[first + 2 + step] - 10 * std::log10(scale) : NAN;
+        }
+        // Only a lobe that stands well above the noise can be followed away from its strongest cell.
+        target.row =
+            row + (target.snr_db > 16 ? climb(line) : peak_offset(line[reach - 1], line[reach], line[reach + 1]));
+        target.row -= shape.rows * std::floor((target.row + 0.5) / shape.rows);
     }
     std::ranges::sort(targets, {}, [](const Target& target) { return std::pair(-target.power_db, target.peak); });
     return targets;

@@ -15,12 +15,13 @@ struct Target {
 };
 
 struct Grouping {
-    int reach;            ///< cells this near each other are neighbours
-    bool splits_at_peaks; ///< else all neighbours are one target
+    int reach;                     ///< cells this near each other are neighbours
+    bool splits_at_peaks;          ///< else all neighbours are one target
+    std::vector<float> row_scales; ///< that the chain has applied, which would pull a peak toward MTI's notch
 };
 
 /// The strongest first. `noise_meter` gives the noise that each SNR is against.
-std::vector<Target> group_targets(const DetectionSet& set, Grouping grouping, const Raster& map, Detector& detector,
-                                  const Design& noise_meter, const Progress& progress);
+std::vector<Target> group_targets(const DetectionSet& set, const Grouping& grouping, const Raster& map,
+                                  Detector& detector, const Design& noise_meter, const Progress& progress);
 
 } // namespace phasor::cfar

@@ -28,17 +28,18 @@ Parameters detector_parameters() {
         {.name = "guard",
          .label = "Guard",
          .kind = pair,
-         .initial = "2",
+         .initial = "auto",
          .allowed = {0, 1000},
          .slider = {0, 16},
-         .help = "Cells left out on each side of the one under test."},
+         .help = "Cells left out on each side of the one under test. auto is 2, if the map has room."},
         {.name = "reference",
          .label = "Reference",
          .kind = pair,
          .initial = "auto",
          .allowed = {0, 10000},
          .slider = {1, 48},
-         .help = "Cells on each side, beyond the guard. auto is 16 along one axis, and 4 in a box."},
+         .help =
+             "Cells on each side, beyond the guard. auto is 16 along one axis, and 4 in a box, if the map has room."},
         {.name = "rank",
          .label = "Rank",
          .kind = integer,
@@ -73,9 +74,6 @@ Parameters target_parameters() {
          .slider = {1, 20},
          .help = "Cells up to this far apart count as neighbours."},
         choice_parameter("cut-shows", "Cut shows", {"chosen", "all"}, "Whose thresholds the window's cut has."),
-        choice_parameter(
-            "fluctuation", "Targets", {"steady", "swerling"},
-            "For the Pd curve and the simulator. swerling has an exponential power, drawn anew for each channel."),
         {.name = "pd-trials",
          .label = "Pd trials",
          .kind = integer,
@@ -92,7 +90,7 @@ Parameters target_parameters() {
 Parameters input_parameters() {
     const Condition from_file = when_read_from_file();
     return {
-        choice_parameter("input-kind", "Kind", {"map", "pulses", "fmcw"},
+        choice_parameter("input-kind", "Input kind", {"map", "pulses", "fmcw"},
                          "A ready map, a pulse radar's echoes, or an FMCW radar's beat signal."),
         choice_parameter("scale", "Scale", {"auto", "power", "amplitude", "db"},
                          "What a real-valued map holds. auto takes only a complex one.", {from_file, for_maps}),
@@ -119,6 +117,7 @@ Parameters map_parameters() {
              .initial = "1",
              .allowed = {1, 1024},
              .slider = {1, 32},
+             .applies_when = {when_read_from_file()},
              .help = "Independent channels or looks whose powers each of the file's cells already sums."}};
 }
 
@@ -128,8 +127,6 @@ Parameters chain_parameters() {
         choice_parameter("doppler-window", "In Doppler", window_names(), "Lowers the side lobes in Doppler.");
     range.initial = doppler.initial = "hann";
     return {
-        choice_parameter("compression", "Compression", {"matched", "none"},
-                         "none is for pulses that are already compressed.", {for_pulses}),
         range,
         choice_parameter("mti", "MTI", {"auto", "none", "two-pulse", "three-pulse"},
                          "Cancels what stands still. auto is two-pulse for pulses, and none for FMCW."),
@@ -148,10 +145,12 @@ Parameters radar_parameters() {
         measured_parameter("pulse-length", "Pulse length", Dimension::time, {1e-9, 0.1}, "Of the chirp.");
     length.applies_when = {for_pulses};
     return {
+        choice_parameter("compression", "Compression", {"matched", "none"},
+                         "none is for pulses that are already compressed.", {for_pulses}),
         measured_parameter("sample-rate", "Sample rate", Dimension::frequency, {1e3, 1e11}, "Of the samples in range."),
         length,
-        measured_parameter("chirp-rate", "Chirp rate", Dimension::none, {-1e17, 1e17},
-                           "In Hz/s, and negative for a falling chirp."),
+        measured_parameter("chirp-rate", "Chirp rate", Dimension::sweep, {-1e17, 1e17},
+                           "Negative for a falling chirp."),
         measured_parameter("prf", "PRF", Dimension::frequency, {1, 1e7},
                            "Pulses or chirps per second, for the Doppler axis."),
         measured_parameter("carrier", "Carrier", Dimension::frequency, {1e3, 1e12}, "Turns Doppler into speed."),
@@ -199,22 +198,26 @@ Parameters simulation_parameters() {
 } // namespace
 
 const EngineDescription& description() {
-    static const EngineDescription engine{.name = "cfar",
-                                          .title = "CFAR",
-                                          .command = "detect",
-                                          .summary = "Detect targets in radar pulses, FMCW chirps or a ready map",
-                                          .parameters =
-                                              in_groups({{"Detector", detector_parameters()},
-                                                         {"Input", input_parameters()},
-                                                         {"Map", map_parameters(), for_maps},
-                                                         {"Chain", chain_parameters(), for_raw_samples},
-                                                         {"Simulation", simulation_parameters(), when_simulated()},
-                                                         {"Radar", radar_parameters(), for_raw_samples},
-                                                         {"Results", target_parameters()},
-                                                         array_parameters()}),
-                                          .inspection_hint = "Click for a cut with its threshold",
-                                          .layers = {"mask", "map", "threshold", "raw", "range", "mti"},
-                                          .outputs = {".npy", ".tif", ".img", ".png", ".csv"}};
+    static const EngineDescription engine{
+        .name = "cfar",
+        .title = "CFAR",
+        .command = "detect",
+        .summary = "Detect targets in radar pulses, FMCW chirps or a ready map",
+        .parameters = in_groups({{"Detector", detector_parameters()},
+                                 {"Input", input_parameters()},
+                                 {"Map", map_parameters(), for_maps},
+                                 {"Chain", chain_parameters(), for_raw_samples},
+                                 {"Simulation", simulation_parameters(), when_simulated()},
+                                 {"Target model",
+                                  {choice_parameter("fluctuation", "Targets", {"steady", "swerling"},
+                                                    "For the Pd curve and the simulator. swerling has an exponential "
+                                                    "power, drawn anew for each channel.")}},
+                                 {"Radar", radar_parameters(), for_raw_samples},
+                                 {"Results", target_parameters()},
+                                 array_parameters()}),
+        .inspection_hint = "Click for a cut with its threshold",
+        .layers = {"mask", "map", "threshold", "raw", "range", "mti"},
+        .outputs = {".npy", ".tif", ".img", ".png", ".csv"}};
     return engine;
 }
 

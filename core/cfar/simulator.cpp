@@ -27,7 +27,8 @@ public:
           size_{settings.integer("pulses"), settings.integer("samples")},
           clutter_power_(std::pow(10, settings.number("clutter-level") / 10)) {
         if (kind_ == InputKind::pulses) {
-            pulse_ = pulse_from(settings, size_.columns);
+            pulse_ = settings.text("compression") == "none" ? std::vector{Complex<float>{1, 0}}
+                                                            : pulse_from(settings, size_.columns);
         }
         cells_ = size_.columns - greater(static_cast<int>(pulse_.size()) - 1, 0);
         place_movers(settings);

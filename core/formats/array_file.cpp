@@ -15,10 +15,12 @@ HostArray read_by_kind(const std::filesystem::path& path, const ArraySelection& 
         return read_headerless(path, selection, progress);
     }
     if (extension_of(path) == ".npy") {
-        return read_npy(path, progress);
+        return read_npy(path, needs, progress);
     }
-    return extension_of(path) == ".mat" ? read_mat(path, selection.variable, needs)
-                                        : read_with_gdal(path, selection.band);
+    if (extension_of(path) == ".npz" || extension_of(path) == ".csv") {
+        throw Error("this format is not read; save the array as NPY or MAT");
+    }
+    return extension_of(path) == ".mat" ? read_mat(path, selection, needs) : read_with_gdal(path, selection);
 }
 
 } // namespace
@@ -81,6 +83,16 @@ ArraySelection array_selection(const Settings& settings) {
             settings.text("byte-order") == "big", static_cast<std::size_t>(settings.integer("header-bytes"))};
 }
 
+std::vector<double> without_spare_axes(std::vector<double> lengths, ArrayNeeds needs) {
+    while (lengths.size() > needs.most_axes && std::ranges::count(lengths, 1) > 0) {
+        lengths.erase(std::ranges::find(lengths, 1));
+    }
+    if (lengths.size() == 1) {
+        lengths.insert(lengths.begin(), 1);
+    }
+    return lengths;
+}
+
 HostArray::HostArray(const std::vector<double>& axis_lengths, bool complex) : is_complex(complex) {
     constexpr double longest = 1 << 22;
     if (axis_lengths.size() != 2 && axis_lengths.size() != 3) {
@@ -119,24 +131,6 @@ HostArray read_picture(const std::filesystem::path& path, Progress& progress) {
         return read_array(path, {}, {}, progress);
     }
     return naming_the_file(path, [&] { return read_picture_with_gdal(path); });
-}
-
-void blank_non_finite(HostArray& array) {
-    array.blanked += Cpu::reduce<Count>(array.shape, [numbers = array.numbers.data(), shape = array.shape,
-                                                      parts = array.parts()](Count& count, int row, int column) {
-                         if (float* value = numbers + shape.index(row, column) * parts;
-                             !std::isfinite(value[0]) || !std::isfinite(value[parts - 1])) {
-                             value[0] = value[parts - 1] = 0;
-                             ++count.value;
-                         }
-                     }).value;
-}
-
-std::vector<std::string> blanking_notes(const HostArray& array) {
-    if (array.blanked == 0) {
-        return {};
-    }
-    return {fmt::format("{} values were not finite, and were taken as zero", format_count(array.blanked))};
 }
 
 } // namespace phasor

@@ -26,7 +26,7 @@ struct HostArray {
     bool is_complex;
     Buffer<float, Cpu> numbers; ///< NaN where the file has no data
     PlainFrame frame;
-    std::size_t blanked = 0; ///< values that `blank_non_finite` has made zero
+    std::vector<std::string> notes; ///< on what was done to its values
 };
 
 /// What a file cannot say about itself.
@@ -37,6 +37,7 @@ struct ArraySelection {
     std::optional<int> width;
     bool big_endian = false;
     std::size_t header_bytes = 0;
+    std::string prefix; ///< of the parameters that choose the variable and the band
 };
 
 /// The parameters that make an ArraySelection, for any engine that reads arrays.
@@ -55,10 +56,5 @@ HostArray read_array(const std::filesystem::path& path, const ArraySelection& se
 
 /// A picture's brightness, or a real array, with row 0 at the bottom.
 HostArray read_picture(const std::filesystem::path& path, Progress& progress);
-
-/// For what will be transformed, where one such value would spread to the whole image.
-void blank_non_finite(HostArray& array);
-/// What to tell the user about that, if anything.
-std::vector<std::string> blanking_notes(const HostArray& array);
 
 } // namespace phasor

@@ -5,11 +5,14 @@
 
 namespace phasor {
 
-HostArray read_npy(const std::filesystem::path& path, Progress& progress);
+HostArray read_npy(const std::filesystem::path& path, ArrayNeeds needs, Progress& progress);
 HostArray read_headerless(const std::filesystem::path& path, const ArraySelection& selection, Progress& progress);
-HostArray read_mat(const std::filesystem::path& path, const std::optional<std::string>& variable, ArrayNeeds needs);
-HostArray read_with_gdal(const std::filesystem::path& path, std::optional<int> band);
+HostArray read_mat(const std::filesystem::path& path, const ArraySelection& selection, ArrayNeeds needs);
+HostArray read_with_gdal(const std::filesystem::path& path, const ArraySelection& selection);
 HostArray read_picture_with_gdal(const std::filesystem::path& path);
+
+/// Drops axes of one element while there are too many. A vector becomes one row.
+std::vector<double> without_spare_axes(std::vector<double> lengths, ArrayNeeds needs);
 
 /// The types that a headerless file can have.
 std::vector<std::string> raw_type_names();

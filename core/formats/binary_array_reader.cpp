@@ -90,17 +90,11 @@ std::string_view entry(std::string_view header, std::string_view key, char openi
     return header.substr(start + 1, end - start - 1);
 }
 
-/// Without the axes that have one element. A vector is one row.
 std::vector<double> npy_lengths(std::string_view shape) {
     std::vector<double> lengths;
     while (const auto length = take_number(shape = trimmed(shape))) {
-        if (*length != 1) {
-            lengths.push_back(*length);
-        }
+        lengths.push_back(*length);
         shape.remove_prefix(std::min(shape.find_first_not_of("L,"), shape.size()));
-    }
-    if (lengths.size() == 1) {
-        lengths.insert(lengths.begin(), 1);
     }
     return lengths;
 }
@@ -117,7 +111,7 @@ std::vector<std::string> raw_type_names() {
     return names;
 }
 
-HostArray read_npy(const std::filesystem::path& path, Progress& progress) {
+HostArray read_npy(const std::filesystem::path& path, ArrayNeeds needs, Progress& progress) {
     std::ifstream file(path, std::ios::binary);
     std::string header(8, '\0');
     if (!file.read(header.data(), 8) || !header.starts_with("\x93NUMPY")) {
@@ -137,14 +131,20 @@ HostArray read_npy(const std::filesystem::path& path, Progress& progress) {
         throw Error(
             fmt::format("its type '{}' is not a whole number, float32, float64, complex64 or complex128", code));
     }
-    const std::vector<double> lengths = npy_lengths(entry(header, "shape", '(', ')'));
+    std::vector<double> lengths = npy_lengths(entry(header, "shape", '(', ')'));
     const Block block{static_cast<std::size_t>(file.tellg()), code.front() == '>',
                       trimmed(entry(header, "fortran_order", ':', ',')) == "True"};
     if (std::accumulate(lengths.begin(), lengths.end(), static_cast<double>(type->bytes), std::multiplies()) >
         static_cast<double>(std::filesystem::file_size(path) - block.offset)) {
         throw Error("the file is truncated: its header describes more than it holds");
     }
-    HostArray array(lengths, type->is_complex);
+    // I and Q along a last axis lie just as complex numbers do.
+    const bool in_pairs =
+        !type->is_complex && !block.by_column && lengths.size() > (needs.complex ? 2 : 3) && lengths.back() == 2;
+    if (in_pairs) {
+        lengths.pop_back();
+    }
+    HostArray array(without_spare_axes(lengths, needs), type->is_complex || in_pairs);
     type->read(file, block, array, progress);
     return array;
 }
@@ -163,6 +163,15 @@ HostArray read_headerless(const std::filesystem::path& path, const ArraySelectio
     HostArray array(std::vector{static_cast<double>(rows), 1.0 * width}, type.is_complex);
     std::ifstream file(path, std::ios::binary);
     type.read(file, {selection.header_bytes, selection.big_endian, false}, array, progress);
+    // Swapped bytes scatter the exponents, which no measurement does.
+    const std::span numbers(array.numbers.data(), std::min<std::size_t>(array.numbers.size(), 1 << 20));
+    const auto large =
+        std::ranges::count_if(numbers, [](float value) { return std::abs(value) > 1e25F && std::abs(value) < 1e35F; });
+    const auto small = std::ranges::count_if(
+        numbers, [](float value) { return std::abs(value) > 1e-35F && std::abs(value) < 1e-25F; });
+    if (100 * std::min(large, small) > std::ssize(numbers)) {
+        throw Error("its values are of all sizes from 1e-35 to 1e35; check byte-order, raw-type and header-bytes");
+    }
     return array;
 }
 

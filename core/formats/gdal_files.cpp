@@ -95,6 +95,12 @@ HostArray read_band(GDALDatasetH dataset, int number, const std::filesystem::pat
     return array;
 }
 
+/// Where a GeoTIFF keeps the names of axes that are not a map's.
+std::array<std::pair<const char*, std::string*>, 4> axis_keys(PlainFrame& frame) {
+    return {
+        {{"X_NAME", &frame.x.name}, {"X_UNIT", &frame.x.unit}, {"Y_NAME", &frame.y.name}, {"Y_UNIT", &frame.y.unit}}};
+}
+
 PlainFrame frame_of(GDALDatasetH dataset) {
     Georeference map{.system = CALL(GDALGetProjectionRef, dataset)};
     const auto& to_map = map.transform;
@@ -116,16 +122,20 @@ PlainFrame frame_of(GDALDatasetH dataset) {
                                       : CALL(OSRGetLinearUnits, system, nullptr) == 1 ? "m"
                                                                                       : "map units";
     }
+    for (const auto& [key, text] : axis_keys(frame)) {
+        const char* stated = CALL(GDALGetMetadataItem, dataset, key, nullptr);
+        *text = stated != nullptr ? stated : *text;
+    }
     return frame;
 }
 
-int only_band(GDALDatasetH dataset) {
+int only_band(GDALDatasetH dataset, const std::string& prefix) {
     const int bands = CALL(GDALGetRasterCount, dataset);
     // These formats put an amplitude before a phase or a coherence.
     if (bands == 1 || (bands == 2 && (driver_of(dataset) == "ISCE" || driver_of(dataset) == "ROI_PAC"))) {
         return bands;
     }
-    throw Error(fmt::format("it has {} bands; choose one with band", bands));
+    throw Error(fmt::format("it has {} bands; choose one with {}band", bands, prefix));
 }
 
 /// Replaces a palette's indices with their colours' brightness.
@@ -142,12 +152,13 @@ void apply_palette(GDALColorTableH palette, HostArray& picture) {
 
 } // namespace
 
-HostArray read_with_gdal(const std::filesystem::path& path, std::optional<int> band) {
+HostArray read_with_gdal(const std::filesystem::path& path, const ArraySelection& selection) {
+    const std::optional<int> band = selection.band;
     const Dataset dataset = open_dataset(path, ". For headerless data, give raw-type and width");
     if (const int bands = CALL(GDALGetRasterCount, dataset.get()); band > bands) {
         throw Error(fmt::format("its last band is {}", bands));
     }
-    HostArray array = read_band(dataset.get(), band ? *band : only_band(dataset.get()), path);
+    HostArray array = read_band(dataset.get(), band ? *band : only_band(dataset.get(), selection.prefix), path);
     array.frame = frame_of(dataset.get());
     return array;
 }
@@ -178,7 +189,7 @@ void write_geotiff(const std::filesystem::path& path, const Layer& layer) {
     HostPixels pixels = layer.raster->to_host();
     const GDALDataType type = types.at(pixels.index());
     const Shape shape = layer.raster->shape();
-    const PlainFrame frame = std::get<PlainFrame>(layer.frame);
+    PlainFrame frame = std::get<PlainFrame>(layer.frame);
     Georeference map =
         frame.map.value_or(Georeference{{frame.x.at(-0.5), frame.x.step, 0, frame.y.at(-0.5), 0, frame.y.step}});
     write_atomically(path, [&](const std::filesystem::path& temporary) {
@@ -188,6 +199,10 @@ void write_geotiff(const std::filesystem::path& path, const Layer& layer) {
         require(dataset != nullptr);
         if (frame.map || frame.x.unit != PlainFrame().x.unit) {
             require(CALL(GDALSetGeoTransform, dataset.get(), map.transform.data()) == CE_None);
+            for (const auto& [key, text] : axis_keys(frame)) {
+                require(!map.system.empty() ||
+                        CALL(GDALSetMetadataItem, dataset.get(), key, text->c_str(), nullptr) == CE_None);
+            }
             require(map.system.empty() || CALL(GDALSetProjection, dataset.get(), map.system.c_str()) == CE_None);
         }
         GDALRasterBandH band = CALL(GDALGetRasterBand, dataset.get(), 1);

@@ -19,7 +19,8 @@ std::vector<double> lengths_of(const matvar_t& variable) {
     return lengths;
 }
 
-std::string choose_variable(mat_t* file, const std::optional<std::string>& wanted, ArrayNeeds needs) {
+std::string choose_variable(mat_t* file, const ArraySelection& selection, ArrayNeeds needs) {
+    const std::optional<std::string>& wanted = selection.variable;
     std::vector<std::string> matrices;
     std::vector<std::string> complex;
     while (const Variable info{Mat_VarReadNextInfo(file), Mat_VarFree}) {
@@ -39,8 +40,8 @@ std::string choose_variable(mat_t* file, const std::optional<std::string>& wante
     }
     const std::vector<std::string>& likely = complex.empty() ? matrices : complex;
     if (!wanted && likely.size() > 1 && (!complex.empty() || !needs.complex)) {
-        throw Error(fmt::format("it has several {}matrices; set variable to one of {}",
-                                complex.empty() ? "" : "complex ", fmt::join(likely, ", ")));
+        throw Error(fmt::format("it has several {}matrices; set {}variable to one of {}",
+                                complex.empty() ? "" : "complex ", selection.prefix, fmt::join(likely, ", ")));
     }
     return wanted.value_or(likely.front());
 }
@@ -81,7 +82,7 @@ thread_local bool complained = false;
 
 } // namespace
 
-HostArray read_mat(const std::filesystem::path& path, const std::optional<std::string>& variable, ArrayNeeds needs) {
+HostArray read_mat(const std::filesystem::path& path, const ArraySelection& selection, ArrayNeeds needs) {
     Mat_LogInitFunc("phasor", [](int level, char*) { complained = complained || level <= MATIO_LOG_LEVEL_CRITICAL; });
     const MatFile file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
     if (!file) {
@@ -90,13 +91,13 @@ HostArray read_mat(const std::filesystem::path& path, const std::optional<std::s
     if (Mat_GetVersion(file.get()) == MAT_FT_MAT5 && !is_whole_version_5(path)) {
         throw Error("the file is truncated");
     }
-    const std::string name = choose_variable(file.get(), variable, needs);
+    const std::string name = choose_variable(file.get(), selection, needs);
     complained = false;
     const Variable matrix(Mat_VarRead(file.get(), name.c_str()), Mat_VarFree);
     if (!matrix || matrix->data == nullptr || complained) {
         throw Error(fmt::format("{} cannot be read; the file may be truncated", name));
     }
-    HostArray array(lengths_of(*matrix), matrix->isComplex != 0);
+    HostArray array(without_spare_axes({matrix->dims, matrix->dims + matrix->rank}, needs), matrix->isComplex != 0);
     switch (matrix->data_type) {
     case MAT_T_DOUBLE: copy_parts<double>(*matrix, array); break;
     case MAT_T_SINGLE: copy_parts<float>(*matrix, array); break;

@@ -103,19 +103,17 @@ public:
         const auto* pixels = pixels_in<Complex<float>, Device>(image);
         const Shape fine = image.shape();
         const Shape coarse{fine.rows / looks.rows, fine.columns / looks.columns};
-        Buffer<float, Device> means(coarse.size());
-        float* out = means.data();
-        Device::for_each(coarse, [=] PHASOR_PORTABLE(int row, int column) {
+        auto means = raster_of<float, Device>(coarse, Reading::decibels, [=] PHASOR_PORTABLE(int row, int column) {
             float sum = 0;
             for (int y = row * looks.rows; y < (row + 1) * looks.rows; ++y) {
                 for (int x = column * looks.columns; x < (column + 1) * looks.columns; ++x) {
                     sum += pixels[fine.index(y, x)].norm();
                 }
             }
-            out[coarse.index(row, column)] = sum / static_cast<float>(looks.size());
+            return sum / static_cast<float>(looks.size());
         });
         Device::wait();
-        return make_raster(std::move(means), coarse, Reading::decibels);
+        return means;
     }
 
     [[nodiscard]] std::size_t peak_bytes() const override { return peak_bytes_; }

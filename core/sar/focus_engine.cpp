@@ -56,8 +56,9 @@ public:
         }
         Result result{.parameters = settings.values()};
         prepare(settings, in_place, result, progress);
+        focused_.emplace(settings, input_groups(settings));
         HostArray& echoes = staged_.input();
-        result.notes = blanking_notes(echoes);
+        result.notes = echoes.notes;
         radar.echoes = one_burst(echoes.shape, radar.bursts);
         radar.antenna_length = settings.text("scalloping") == "keep" ? 0 : radar.antenna_length;
         require_focusable(radar);
@@ -100,6 +101,9 @@ public:
         if (layer.raster) {
             return;
         }
+        if (InputIdentity(analysis_.settings(), input_groups(analysis_.settings())) != focused_) {
+            throw Error("the input has changed since this image was made; run again");
+        }
         prepare(analysis_.settings(), false, result, progress);
         const auto* wanted = std::ranges::find(stage_layers, name, &StageLayer::name);
         if (wanted == stage_layers.end()) {
@@ -124,7 +128,7 @@ private:
     void prepare(const Settings& settings, bool in_place, Result& result, Progress& progress) {
         staged_.prepare(
             settings, input_groups(settings), result, progress,
-            [&] { return load_input(settings, staged_.factory(), progress); },
+            [&] { return load_echoes(settings, staged_.factory(), progress); },
             [&](Focuser& focuser, const HostArray& echoes) {
                 if (!in_place) {
                     focuser.load({echoes.pairs(), echoes.shape.size()}, echoes.shape);
@@ -173,6 +177,11 @@ private:
             {{"doppler_centroid", "Doppler centroid", radar_.centroid, fmt::format("{:.1f} Hz", radar_.centroid)},
              bytes_metric("padded_bytes", "Padded array", plan.padded.size() * sizeof(Complex<float>)),
              bytes_metric("peak_bytes", "Peak memory", staged_.processor().peak_bytes())});
+        if (radar_.mode != Mode::scansar && !settings.is_simulated() && !settings.optional_number("beam-bandwidth") &&
+            !options_from(settings).azimuth_window.is_flat()) {
+            result.notes.emplace_back(
+                "the azimuth window covers 80% of the PRF; it reaches its level only if that is the beam-bandwidth");
+        }
         if (radar_.bursts > 1 && !settings.is_simulated() && !settings.optional_number("antenna-length")) {
             result.notes.emplace_back("without antenna-length, the scalloping is not corrected");
         }
@@ -180,7 +189,10 @@ private:
 
     StagedInput<HostArray, Focuser> staged_;
     ImageAnalysis analysis_;
-    Radar radar_; ///< of the latest run
+
+    // Of the latest run.
+    Radar radar_;
+    std::optional<InputIdentity> focused_;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "core/sar/input.hpp"
 
+#include "core/formats/array_repairs.hpp"
 #include "core/sar/scene_simulator.hpp"
 #include "core/sar/simulator.hpp"
 
@@ -55,18 +56,32 @@ std::vector<std::string_view> input_groups(const Settings& settings) {
     return {array_group};
 }
 
-HostArray load_input(const Settings& settings, const FocuserFactory& make_focuser, Progress& progress) {
-    if (settings.is_simulated()) {
-        HostArray echoes = simulate(settings, make_focuser, progress);
-        add_noise(echoes, settings.number("noise"));
-        return echoes;
-    }
+HostArray read_image(const Settings& settings, Progress& progress) {
     HostArray array = read_array(settings.input(), array_selection(settings), {.complex = true}, progress);
     if (lesser(array.shape.rows, array.shape.columns) < 2) {
         throw Error(settings.input() + ": the array is a single line; this needs two axes");
     }
     blank_non_finite(array);
     return array;
+}
+
+HostArray load_echoes(const Settings& settings, const FocuserFactory& make_focuser, Progress& progress) {
+    if (settings.is_simulated()) {
+        HostArray echoes = simulate(settings, make_focuser, progress);
+        add_noise(echoes, settings.number("noise"));
+        return echoes;
+    }
+    HostArray stored = read_image(settings, progress);
+    remove_offset(stored);
+    if (settings.text("axes") == "pulse,sample") {
+        return stored;
+    }
+    HostArray echoes(Shape{stored.shape.columns, stored.shape.rows}, true);
+    echoes.notes = stored.notes;
+    Cpu::for_each(echoes.shape, [&](int pulse, int sample) {
+        echoes.pairs()[echoes.shape.index(pulse, sample)] = stored.pairs()[stored.shape.index(sample, pulse)];
+    });
+    return echoes;
 }
 
 } // namespace phasor::sar

@@ -30,11 +30,11 @@ Parameters radar_parameters() {
                            "Of complex samples in range."),
         measured_parameter("prf", "PRF", Dimension::frequency, {1, 1e6}, "Pulses per second."),
         measured_parameter("pulse-length", "Pulse length", Dimension::time, {1e-8, 0.1}, "Of the chirp."),
-        measured_parameter("chirp-rate", "Chirp rate", Dimension::none, {-1e17, 1e17},
-                           "In Hz/s, and negative for a falling chirp."),
+        measured_parameter("chirp-rate", "Chirp rate", Dimension::sweep, {-1e17, 1e17},
+                           "Negative for a falling chirp."),
         measured_parameter("near-range", "Near range", Dimension::length, {1, 1e8},
                            "c/2 times the first sample's delay from the middle of the pulse."),
-        measured_parameter("speed", "Speed", Dimension::none, {0.1, 1e5}, "The effective speed, in m/s."),
+        measured_parameter("speed", "Speed", Dimension::speed, {0.1, 1e5}, "The effective speed."),
         steering,
         {.name = "beam-bandwidth",
          .label = "Beam band",
@@ -177,6 +177,13 @@ Parameters image_parameters() {
     };
 }
 
+ParameterGroup echo_file_parameters() {
+    ParameterGroup group = array_parameters();
+    group.parameters.push_back(
+        choice_parameter("axes", "Axes", {"pulse,sample", "sample,pulse"}, "Their order in the file."));
+    return group;
+}
+
 Parameters scene_parameters() {
     return {
         {.name = "scene",
@@ -242,7 +249,7 @@ const EngineDescription& focus_description() {
                                  {"Image", image_parameters()},
                                  {"Radar", radar_parameters()},
                                  {"Bursts", burst_parameters(), in_bursts},
-                                 array_parameters(),
+                                 echo_file_parameters(),
                                  {"Simulation", scene_parameters(), when_simulated()}}),
         .inspection_hint = "Click near a target to measure it",
         .layers = {"image", "multilook", "raw", "range-compressed", "range-doppler", "migration-corrected"},

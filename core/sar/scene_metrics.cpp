@@ -76,6 +76,10 @@ void add_similarity(Result& result, const Amplitudes& image, const Amplitudes& r
         return;
     }
     const auto [mse, psnr, ssim] = similarity(image.values, reference.values, image.shape);
+    if (!std::isfinite(ssim) || !std::isfinite(mse)) {
+        result.notes.emplace_back("no MSE, PSNR or SSIM: the image to compare is black, or under 7 pixels wide");
+        return;
+    }
     result.metrics.insert(result.metrics.end(),
                           {{"mse", "MSE", mse, fmt::format("{:.3g}", mse)},
                            {"psnr_db", "PSNR", psnr, mse > 0 ? fmt::format("{:.2f} dB", psnr) : "identical"},

@@ -1,6 +1,7 @@
 #include "core/sar/scene_simulator.hpp"
 
 #include "core/base/random.hpp"
+#include "core/formats/array_repairs.hpp"
 
 #include <algorithm>
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace phasor::sar {
 namespace {
 
@@ -18,7 +20,7 @@ void add_means(Result& result, const std::vector<TargetResponse>& targets, Axis 
         }
     }
     if (count > 0) {
-        const double resolution = sum.width / count * scale.step;
+        const double resolution = sum.width / count * std::abs(scale.step);
         result.metrics.insert(result.metrics.end(), {{name + "_pslr_db", "Mean PSLR, " + name, sum.pslr_db / count,
                                                       fmt::format("{:.2f} dB", sum.pslr_db / count)},
                                                      {name + "_islr_db", "Mean ISLR, " + name, sum.islr_db / count,
@@ -54,6 +56,14 @@ void report_targets(Result& result, const Settings& settings, const std::vector<
                             {"azimuth.width_px", "Azimuth\nwidth, px"},
                             {"verdict", "Verdict"},
                             {"flaw", "Flaw"}}};
+    Layer& image = result.layer("image");
+    const PlainFrame frame = std::get<PlainFrame>(image.frame);
+    const bool in_metres = frame.x.unit == "m" && frame.y.unit == "m";
+    if (in_metres) {
+        table.columns.insert(
+            table.columns.end(),
+            {{"range.position_m", "Range\nm"}, {"azimuth.position_m", "Azimuth\nm"}, {"focus", "Focus"}});
+    }
     Markers passing{has_limits ? "pass" : "measured", has_limits ? Markers::Tone::good : Markers::Tone::neutral};
     Markers failing{"fail", Markers::Tone::bad};
     for (const TargetResponse& target : targets) {
@@ -65,14 +75,19 @@ void report_targets(Result& result, const Settings& settings, const std::vector<
         }
         const bool fails = has_limits && !meets_limits(target, settings);
         row.insert(row.end(), {fails ? "fail" : has_limits ? "pass" : "", target.flaw});
+        if (in_metres) {
+            const bool is_partial = std::ranges::any_of(image.outlines, [&](const Region& whole) {
+                return !whole.shape.holds(static_cast<int>(target.row) - whole.first.row,
+                                          static_cast<int>(target.column) - whole.first.column);
+            });
+            row.insert(row.end(), {frame.x.at(target.column), frame.y.at(target.row), is_partial ? "partial" : ""});
+        }
         (fails ? failing : passing).points.push_back({target.column, target.row});
     }
     result.missed_a_limit = has_limits && (targets.empty() || !failing.points.empty());
     result.table = std::make_shared<const Table>(std::move(table));
 
-    Layer& image = result.layer("image");
     image.overlay = std::make_shared<const Overlay>(Overlay{{std::move(passing), std::move(failing)}});
-    const PlainFrame frame = std::get<PlainFrame>(image.frame);
     add_means(result, targets, &TargetResponse::range, "range", frame.x);
     add_means(result, targets, &TargetResponse::azimuth, "azimuth", frame.y);
     if (const auto range = result.metric("range_pslr_db"), azimuth = result.metric("azimuth_pslr_db");

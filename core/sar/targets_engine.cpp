@@ -17,13 +17,13 @@ public:
         }
         Result result{.parameters = settings.values()};
         staged_.prepare(
-            settings, input_groups(settings), result, progress, [&] { return load_input(settings, {}, progress); },
+            settings, input_groups(settings), result, progress, [&] { return read_image(settings, progress); },
             [](Focuser& focuser, const HostArray& image) {
                 focuser.load({image.pairs(), image.shape.size()}, image.shape);
             });
         const HostArray& input = staged_.input();
         result.input_summary = fmt::format("{} rows x {} columns", input.shape.rows, input.shape.columns);
-        result.notes = blanking_notes(input);
+        result.notes = input.notes;
 
         StageTimer timer;
         auto pixels = staged_.processor().loaded();

@@ -167,6 +167,7 @@ private:
                                          .look = layer.look});
             }
         }
+        result.notes = input.phase.notes;
         result.input_summary = fmt::format("{} x {} pixels{}", input.phase.shape.rows, input.phase.shape.columns,
                                            input.coherence ? ", with coherence" : "");
         result.plan_summary =

@@ -1,5 +1,6 @@
 #include "core/unwrap/input.hpp"
 
+#include "core/formats/array_repairs.hpp"
 #include "core/formats/files.hpp"
 #include "core/unwrap/simulator.hpp"
 
@@ -34,6 +35,9 @@ HostArray read_phase(const Settings& settings, Progress& progress) {
     const std::string& unit = settings.text("phase-unit");
     const auto scale = static_cast<float>(unit == "degrees" ? degree : unit == "cycles" ? 2 * pi : 1);
     const auto blank = static_cast<float>(settings.optional_number("no-data").value_or(NAN));
+    if (std::isnan(blank)) {
+        blank_zero_margins(phase, 0.3F / scale);
+    }
     float largest = 0;
     for (float& value : numbers_of(phase)) {
         value = std::isfinite(value) && value != blank ? value : no_value;
@@ -54,13 +58,16 @@ HostArray read_phase(const Settings& settings, Progress& progress) {
 HostArray read_companion(const Settings& settings, const std::string& name, Shape shape, Progress& progress) {
     const std::filesystem::path path = settings.text(name);
     require_readable(path);
-    ArraySelection selection{.variable = settings.optional_text(name + "-variable")};
+    ArraySelection selection{.variable = settings.optional_text(name + "-variable"),
+                             .band = name == "mask" ? 1 : settings.optional_integer(name + "-band"),
+                             .prefix = name + "-"};
     const ArraySelection of_phase = array_selection(settings);
     const std::array described{".npy", ".mat", ".tif", ".tiff", ".png", ".bmp", ".ras", ".vrt", ".img"};
     if (of_phase.raw_type && std::ranges::count(described, extension_of(path)) == 0) {
         selection = of_phase;
-        selection.raw_type =
-            std::filesystem::file_size(path) == shape.size() + selection.header_bytes ? "uint8" : "float32";
+        const std::size_t bytes = std::filesystem::file_size(path);
+        selection.header_bytes = bytes == shape.size() || bytes == 4 * shape.size() ? 0 : selection.header_bytes;
+        selection.raw_type = bytes == shape.size() + selection.header_bytes ? "uint8" : "float32";
     }
     HostArray array = read_array(path, selection, {}, progress);
     if (array.shape != shape) {

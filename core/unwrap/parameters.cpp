@@ -105,6 +105,11 @@ ParameterGroup file_layout_parameters() {
                                     .initial = "auto",
                                     .help = std::string("Where the ") + name + " is one of several in a MAT file."});
     }
+    for (const auto& [name, label] : {std::pair{"coherence", "Coh. band"}, {"truth", "Truth band"}}) {
+        group.parameters.push_back(count_parameter(std::string(name) + "-band", label, "auto", {1, 65535}, {1, 8},
+                                                   std::string("Where the ") + name +
+                                                       " is one of several bands. A mask is always the first."));
+    }
     return group;
 }
 

@@ -6,16 +6,6 @@
 
 namespace phasor::unwrap {
 
-/// A raster of `value(row, column)`.
-template <class T, class Device, class Value>
-std::shared_ptr<const Raster> raster_of(Shape shape, Reading reading, Value value) {
-    Buffer<T, Device> pixels(shape.size());
-    T* out = pixels.data();
-    Device::for_each(shape,
-                     [=] PHASOR_PORTABLE(int row, int column) { out[shape.index(row, column)] = value(row, column); });
-    return make_raster(std::move(pixels), shape, reading);
-}
-
 struct Scaled {
     Shape shape;
     const float* values;

@@ -130,9 +130,41 @@ struct Team {
     template <class Body>
     PHASOR_PORTABLE void for_each(Shape shape, Body body) const {
         for (int row = first_row; row < shape.rows; row += block_threads / warp) {
-            PHASOR_UNROLL(5)
+            PHASOR_UNROLL(2)
             for (int column = first_column; column < shape.columns; column += warp) {
                 body(row, column);
+            }
+        }
+        meet();
+    }
+
+    /// Many loads go out before the first is used, to hide their latency.
+    template <class Start, class Convert>
+    PHASOR_PORTABLE void copy_rows(Shape shape, float* out, Start start_of, Convert convert) const {
+        constexpr int warps = block_threads / warp;
+        constexpr int depth = 5;
+        for (int row = first_row; row < shape.rows; row += 2 * warps) {
+            const bool has_second = row + warps < shape.rows;
+            const auto* first = start_of(row);
+            const auto* second = start_of(has_second ? row + warps : row);
+            PHASOR_UNROLL(1)
+            for (int column = first_column; column < shape.columns; column += depth * warp) {
+                std::remove_cvref_t<decltype(*first)> values[2][depth] = {};
+                PHASOR_UNROLL(5)
+                for (int i = 0; i < depth; ++i) {
+                    if (column + i * warp < shape.columns) {
+                        values[0][i] = (first + column)[i * warp];
+                        values[1][i] = (second + column)[i * warp];
+                    }
+                }
+                float* to = out + row * shape.columns + column;
+                PHASOR_UNROLL(5)
+                for (int i = 0; i < depth; ++i) {
+                    if (column + i * warp < shape.columns) {
+                        to[i * warp] = convert(values[0][i]);
+                        (to + (has_second ? warps * shape.columns : 0))[i * warp] = convert(values[1][i]);
+                    }
+                }
             }
         }
         meet();

@@ -1,4 +1,5 @@
 #include "core/base/device_raster.hpp"
+#include "core/base/random.hpp"
 #include "core/formats/layer_file.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
@@ -121,6 +122,44 @@ TEST_P(CfarEngine, TheChainPutsTargetsWhereTheyAreWithTheirSnr) {
     }
 }
 
+TEST_P(CfarEngine, SlowTargetsKeepTheirSpeedAndRangeThroughMti) {
+    for (const double bin : {0.6, 1.1, 2.0, -3.3}) {
+        std::vector<Complex<float>> samples;
+        Random random(4);
+        for (int index = 0; index < 16 * 600; ++index) {
+            const auto [pulse, sample] = Shape{16, 600}.pixel(index);
+            const double time = (sample - 250.25) / 1e7; // from the middle of a pulse of 100 samples
+            samples.push_back(unit_noise(random));
+            samples.back() +=
+                unit_phasor<float>(4e11 * time * time + bin * pulse / 16) * (std::abs(time) < 5e-6 ? 30.0F : 0.0F);
+        }
+        write_npy(folder_ / "slow.npy",
+                  {.raster = make_raster(Buffer<Complex<float>, Cpu>::copy_of(samples), {16, 600}, Reading::decibels)});
+        const Result result = detect(folder_ / "slow.npy", {{"input-kind", "pulses"},
+                                                            {"sample-rate", "10MHz"},
+                                                            {"pulse-length", "10us"},
+                                                            {"chirp-rate", "0.8MHz/us"},
+                                                            {"along", "both"}});
+        EXPECT_NEAR(figure(result, 0, "doppler_bin"), bin, 0.05);
+        EXPECT_NEAR(figure(result, 0, "column"), 200.25, 0.05);
+    }
+}
+
+TEST_P(CfarEngine, ZeroMarginsAndInfiniteCellsAreNoData) {
+    auto powers = std::get<std::vector<float>>(detect("simulation", {{"movers", "0"}}).layer("map").raster->to_host());
+    for (std::ptrdiff_t row = 0; row < 64; ++row) {
+        std::fill_n(powers.begin() + 512 * row, 100, 0);
+    }
+    powers[300] = HUGE_VALF;
+    powers[306] = 300;
+    write_npy(folder_ / "map.npy",
+              {.raster = make_raster(Buffer<float, Cpu>::copy_of(powers), {64, 512}, Reading::largest)});
+    const Result result = detect(folder_ / "map.npy", {{"scale", "power"}, {"detector", "so"}, {"pfa", "1e-7"}});
+    EXPECT_EQ(result.metric("detected_cells"), 1);
+    EXPECT_TRUE(lists(result, 0, 306, 0.5));
+    EXPECT_THAT(result.notes, testing::ElementsAre(testing::HasSubstr("6,400 zeros")));
+}
+
 TEST_P(CfarEngine, ThePresetsTeachWhatTheySay) {
     EXPECT_EQ(detect("preset:masking", {{"detector", "ca"}}).metric("hits"), 1);
     EXPECT_EQ(detect("preset:masking", {}).metric("hits"), 2);
@@ -172,7 +211,7 @@ TEST_P(CfarEngine, EveryScaleOfAMapGivesTheSameMask) {
 TEST_P(CfarEngine, WhatDoesNotFitGetsItsAllowedValues) {
     EXPECT_FAILS_SAYING(detect("preset:masking", {{"reference", "78"}}),
                         "160 columns: guard plus reference is 80 there, and may be 79 at most");
-    EXPECT_FAILS_SAYING(detect("preset:masking", {{"along", "doppler"}}), "may be 15 at most");
+    EXPECT_FAILS_SAYING(detect("preset:masking", {{"along", "doppler"}, {"reference", "16"}}), "may be 15 at most");
     EXPECT_FAILS_SAYING(detect("preset:masking", {{"rank", "33"}}), "give 1 to 32");
     EXPECT_FAILS_SAYING(detect("preset:masking", {{"pfa", "0"}}), "give 1e-15 to 0.5");
     EXPECT_FAILS_SAYING(detect("preset:masking", {{"reference", "0"}}), "it may have 2 to");
@@ -220,7 +259,7 @@ TEST_P(CfarEngine, ProcessesMountaintop) {
     EXPECT_EQ(map.shape(), (Shape{16, 304}));
     // The strongest gate, over all pulses and elements, from a matched filter in NumPy.
     const auto gate = std::get<std::vector<float>>(map.crop({{0, 156}, {16, 1}}));
-    EXPECT_NEAR(10 * std::log10(std::reduce(gate.begin(), gate.end())), 107.155, 0.01);
+    EXPECT_NEAR(10 * std::log10(std::reduce(gate.begin(), gate.end())), 106.850, 0.01);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "app/outputs.hpp"
 #include "core/base/device_raster.hpp"
 #include "core/formats/array_file.hpp"
+#include "core/formats/array_repairs.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
 

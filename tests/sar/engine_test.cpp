@@ -127,6 +127,27 @@ TEST_P(SarEngine, AutofocusFindsTheTrueSpeed) {
     EXPECT_LT(result.metric("entropy"), run("sar", "preset:stripmap", wrong).metric("entropy"));
 }
 
+TEST_P(SarEngine, TransposedEchoesWithAnOffsetFocusLikeCleanOnes) {
+    const Result clean = run("sar", "preset:stripmap", {{"squint", "700"}});
+    const auto raw = std::get<std::vector<Complex<float>>>(clean.layer("raw").raster->to_host());
+    const auto stored = raster_of<Complex<float>, Cpu>({1024, 1536}, Reading::decibels, [&](int sample, int pulse) {
+        return Complex<float>{raw[pulse * 1024 + sample].re + 15, raw[pulse * 1024 + sample].im + 15};
+    });
+    write_npy(folder_ / "echoes.npy", {.raster = stored});
+    const Result result = run("sar", folder_ / "echoes.npy",
+                              {{"axes", "sample, pulse"},
+                               {"carrier", "5.45GHz"},
+                               {"sample-rate", "66.5MHz"},
+                               {"prf", "3711"},
+                               {"pulse-length", "10us"},
+                               {"chirp-rate", "6MHz/us"},
+                               {"near-range", "204846"},
+                               {"speed", "7568m/s"}},
+                              false);
+    EXPECT_NEAR(result.metric("doppler_centroid").value_or(0), 700, 10);
+    EXPECT_NEAR(result.metric("entropy").value_or(0), clean.metric("entropy").value_or(1), 0.01);
+}
+
 TEST_P(SarEngine, InPlaceGivesTheSameImageInLessMemory) {
     for (const char* input : {"preset:stripmap", "preset:tops"}) {
         const Result small = run("sar", input, {{"memory", "in-place"}, {"pulses", "1500"}});

@@ -113,6 +113,16 @@ TEST_P(UnwrapEngine, AVortexIsOneResidueWithACutToTheNearestEdge) {
     EXPECT_EQ(result.layer("residues").raster->values_at(std::span(&square, 1)).front(), 1);
 }
 
+TEST_P(UnwrapEngine, ZeroPaddingIsNoDataButFlatGroundIsNot) {
+    const auto padded = [](int row, int column) { return column < 20 ? 0 : std::remainder(ramp(row, column), 2 * pi); };
+    const auto flat = [](int, int column) { return column < 20 ? 0 : 0.002 * (column - 19) * (column - 19); };
+    EXPECT_EQ(unwrap(save("padded.npy", {40, 50}, padded)).metric("valid_pixels"), 40 * 30);
+    EXPECT_EQ(unwrap(save("flat.npy", {40, 50}, flat)).metric("valid_pixels"), 40 * 50);
+    EXPECT_EQ(
+        unwrap(save("line.npy", {50, 1}, [](int row, int) { return row % 3; })).layer("unwrapped").raster->shape(),
+        (Shape{50, 1}));
+}
+
 TEST_P(UnwrapEngine, BadInputIsExplained) {
     const std::string degrees = save("degrees.npy", {20, 30}, [](int row, int column) {
         return std::remainder(ramp(row, column), 2 * pi) / degree;

@@ -1,0 +1,90 @@
+#include "core/formats/array_repairs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace phasor {
+namespace {
+
+struct Moments {
+    Complex<double> sum{};
+    double power = 0;
+
+    void merge(const Moments& other) {
+        sum += other.sum;
+        power += other.power;
+    }
+};
+
+} // namespace
+
+void blank_non_finite(HostArray& array) {
+    const Count blanked = Cpu::reduce<Count>(array.shape, [numbers = array.numbers.data(), shape = array.shape,
+                                                           parts = array.parts()](Count& count, int row, int column) {
+        if (float* value = numbers + shape.index(row, column) * parts;
+            !std::isfinite(value[0]) || !std::isfinite(value[parts - 1])) {
+            value[0] = value[parts - 1] = 0;
+            ++count.value;
+        }
+    });
+    if (blanked.value > 0) {
+        array.notes.push_back(
+            fmt::format("{} values were not finite, and were taken as zero", format_count(blanked.value)));
+    }
+}
+
+void remove_offset(HostArray& array) {
+    const Shape shape = array.shape;
+    Complex<float>* samples = array.pairs();
+    const int gap = divide_up(shape.rows, 500) | 1;
+    const Shape probed{divide_up(shape.rows, gap), shape.columns};
+    const auto moments = Cpu::reduce<Moments>(probed, [=](Moments& total, int row, int column) {
+        const Complex<double> sample{samples[shape.index(row * gap, column)].re,
+                                     samples[shape.index(row * gap, column)].im};
+        total.merge({sample, sample.norm()});
+    });
+    const auto count = static_cast<double>(probed.size());
+    const Complex<double> mean = moments.sum * (1 / count);
+    if (mean.norm() > (0.002 + 50 / count) * moments.power / count) {
+        const Complex<float> shift{static_cast<float>(-mean.re), static_cast<float>(-mean.im)};
+        Cpu::for_each(shape, [=](int row, int column) { samples[shape.index(row, column)] += shift; });
+        array.notes.push_back(fmt::format("an offset of {:.3g}{:+.3g}i was taken from the samples", mean.re, mean.im));
+    }
+}
+
+void blank_zero_margins(HostArray& array, float least_step) {
+    const auto is_set = [](float value) { return value != 0; };
+    const std::size_t length = static_cast<std::size_t>(array.shape.columns) * array.parts();
+    std::vector<std::span<float>> margins;
+    std::size_t in_margins = 0;
+    int steep_over_gentle = 0;
+    for (int row = 0; row < array.shape.rows; ++row) {
+        const std::span line(array.numbers.data() + row * length, length);
+        const std::size_t before = (std::ranges::find_if(line, is_set) - line.begin()) / array.parts() * array.parts();
+        const std::size_t after =
+            before == length
+                ? 0
+                : (std::find_if(line.rbegin(), line.rend(), is_set) - line.rbegin()) / array.parts() * array.parts();
+        for (const auto& [margin, next] :
+             {std::pair{line.first(before), before}, {line.last(after), length - after - 1}}) {
+            if (margin.size() >= 4) {
+                margins.push_back(margin);
+                in_margins += margin.size();
+                steep_over_gentle += next >= length ? 0 : std::abs(line[next]) >= least_step ? 1 : -1;
+            }
+        }
+    }
+    const std::size_t rest = array.numbers.size() - in_margins;
+    if (margins.empty() || 10 * rest < array.numbers.size() || steep_over_gentle < (least_step > 0 ? 1 : 0) ||
+        100 * (std::ranges::count(std::span(array.numbers.data(), array.numbers.size()), 0) - in_margins) > rest) {
+        return;
+    }
+    for (const std::span<float> margin : margins) {
+        std::ranges::fill(margin, no_value);
+    }
+    array.notes.push_back(
+        fmt::format("{} zeros around the edges were taken as no data", format_count(in_margins / array.parts())));
+}
+
+} // namespace phasor

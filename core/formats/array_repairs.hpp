@@ -1,0 +1,18 @@
+#pragma once
+// What files hold that is not signal. Each repair leaves a note in the array.
+
+#include "core/formats/array_file.hpp"
+
+namespace phasor {
+
+/// For what will be transformed, where one such value would spread to the whole image.
+void blank_non_finite(HostArray& array);
+
+/// Subtracts the mean of complex samples, if it is large enough to be a receiver's offset.
+void remove_offset(HostArray& array);
+
+/// Makes NaN of the zeros that pad the rows' ends, if they are clearly not data: the rest has next to no zeros, and
+/// mostly starts further than `least_step` from zero.
+void blank_zero_margins(HostArray& array, float least_step);
+
+} // namespace phasor
