@@ -5,7 +5,7 @@ embed_presets(demo smearing facets all-sky meerkat vla mwa ska
     pulses fmcw masking clutter-edge map-large
     volcano terrain rough fault sonar-small sonar)
 
-add_library(phasor_app STATIC engines.cpp outputs.cpp recipes.cpp repeated_run.cpp)
+add_library(phasor_app STATIC engines.cpp history.cpp outputs.cpp recipes.cpp repeated_run.cpp saved_work.cpp sweep.cpp)
 target_include_directories(phasor_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(phasor_app PUBLIC phasor_core phasor_gpu phasor_figures)
 
@@ -13,9 +13,14 @@ add_executable(phasor-cli cli/arguments.cpp cli/main.cpp cli/reference.cpp cli/s
 target_link_libraries(phasor-cli PRIVATE phasor_app PkgConfig::CLI11)
 
 add_library(phasor_window STATIC
+    window/file_actions.cpp
     window/main_window.cpp
     window/run_controller.cpp
+    window/run_list.cpp
+    window/session.cpp
     window/status_bar.cpp
+    window/sweep_panel.cpp
+    window/sweep_view.cpp
     window/workspace.cpp
 )
 set_target_properties(phasor_window PROPERTIES AUTOMOC ON)

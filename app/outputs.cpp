@@ -4,7 +4,7 @@
 #include "core/formats/files.hpp"
 #include "core/formats/layer_file.hpp"
 #include "core/formats/table_file.hpp"
-#include "widgets/figure_painter.hpp"
+#include "widgets/figure_files.hpp"
 
 #include <fmt/format.h>
 
@@ -26,7 +26,8 @@ constexpr std::array formats{Format{".fits", ".fit", write_fits},
                              Format{".tif", ".tiff", write_geotiff},
                              Format{".img", ".img", write_envi, ".hdr"},
                              Format{".csv", ".csv"},
-                             Format{".png", ".png"}};
+                             Format{".png", ".png"},
+                             Format{".pdf", ".pdf"}};
 
 /// With no extension, for an unknown one.
 Format format_of(const std::filesystem::path& path) {
@@ -44,7 +45,7 @@ std::vector<std::filesystem::path> files_written(const std::filesystem::path& pa
 }
 
 bool is_figure(const std::filesystem::path& path) {
-    return format_of(path).extension == ".png";
+    return format_of(path).extension == ".png" || format_of(path).extension == ".pdf";
 }
 
 void require_known_format(const std::filesystem::path& path, const EngineDescription& engine) {
@@ -63,7 +64,8 @@ void require_safe_output(const std::filesystem::path& path, const std::vector<st
     require_writable(path);
 }
 
-void write_output(const std::filesystem::path& path, const Result& result, const Layer& layer, const Figure* look) {
+void write_output(const std::filesystem::path& path, const Result& result, const Layer& layer, const Figure* look,
+                  std::optional<int> figure_side) {
     if (const Format format = format_of(path); format.write_array != nullptr) {
         format.write_array(path, layer);
     } else if (!is_figure(path)) {
@@ -75,7 +77,7 @@ void write_output(const std::filesystem::path& path, const Result& result, const
             figure.scale.set_look(colour_map_for(layer), Stretch::linear);
             figure.scale.limits = central_limits(layer, default_share);
         }
-        write_png(path, figure);
+        (format.extension == ".pdf" ? write_pdf : write_png)(path, figure, figure_side.value_or(usual_figure_side));
     }
 }
 

@@ -18,9 +18,9 @@ bool is_figure(const std::filesystem::path& path);
 /// Throws unless `path` can be written, and is no part of what the run reads.
 void require_safe_output(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs);
 
-/// Writes a layer, or for .csv the result's table. A PNG takes its colours and overlays from `look`, or without one
+/// Writes a layer, or for .csv the result's table. A figure takes its colours and overlays from `look`, or without one
 /// has the default ones.
 void write_output(const std::filesystem::path& path, const Result& result, const Layer& layer,
-                  const Figure* look = nullptr);
+                  const Figure* look = nullptr, std::optional<int> figure_side = {});
 
 } // namespace phasor

@@ -1,6 +1,7 @@
 #include "app/recipes.hpp"
 
 #include "app/engines.hpp"
+#include "app/saved_work.hpp"
 #include "core/base/text.hpp"
 #include "core/formats/files.hpp"
 #include "core/formats/recipe_file.hpp"
@@ -39,20 +40,13 @@ Recipe read_recipe(const std::filesystem::path& path) {
     Recipe recipe = parse_recipe(read_text_file(path), path.string());
     try {
         const std::vector<Parameter>& parameters = find_engine(recipe.engine).description.parameters;
-        const auto locate = [&](std::string& file) { file = (path.parent_path() / file).string(); };
-        for (const Parameter& parameter : parameters) {
-            if (const auto given = recipe.parameters.find(parameter.name);
-                given != recipe.parameters.end() && parameter.names_file(given->second)) {
-                locate(given->second);
-            }
+        const bool builds_on_preset = recipe.input.starts_with(preset_prefix);
+        const Recipe preset = builds_on_preset ? find_preset(recipe.input) : Recipe();
+        recipe.input = builds_on_preset ? preset.input : recipe.input;
+        for (std::string* file : paths_in(recipe)) {
+            *file = (path.parent_path() / *file).string();
         }
-        if (recipe.input.starts_with(preset_prefix)) {
-            const Recipe& preset = find_preset(recipe.input);
-            recipe.input = preset.input;
-            recipe.parameters.insert(preset.parameters.begin(), preset.parameters.end());
-        } else if (recipe.input != simulated_input) {
-            locate(recipe.input);
-        }
+        recipe.parameters.insert(preset.parameters.begin(), preset.parameters.end());
         const Settings checked(parameters, recipe);
     } catch (const UsageError& error) {
         throw UsageError(fmt::format("{}: {}", path.string(), error.what()));

@@ -3,6 +3,7 @@ add_library(phasor_figures STATIC
     axes.cpp
     colour_scale.cpp
     figure.cpp
+    figure_files.cpp
     figure_painter.cpp
     overlays.cpp
     palette.cpp

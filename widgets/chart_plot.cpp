@@ -26,6 +26,17 @@ ChartPlot::ChartPlot() : Plot({}), band_(new QCPItemRect(&plot())) {
     plot().setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     plot().axisRect()->setRangeDrag(Qt::Horizontal);
     plot().axisRect()->setRangeZoom(Qt::Horizontal);
+    connect(&plot(), &QCustomPlot::mousePress, this, [this](const QMouseEvent* event) {
+        std::pair<double, std::size_t> nearest{12, first_.x.size()};
+        for (std::size_t index = 0; index < first_.x.size(); ++index) {
+            const QPointF point(plot().xAxis->coordToPixel(first_.x[index]),
+                                plot().yAxis->coordToPixel(first_.y[index]));
+            nearest = std::min(nearest, {QLineF(point, event->position()).length(), index});
+        }
+        if (nearest.second < first_.x.size() && event->button() == Qt::LeftButton) {
+            emit point_clicked(nearest.second);
+        }
+    });
 }
 
 void ChartPlot::add_series(const Series& series, const QColor& colour) {
@@ -42,6 +53,12 @@ void ChartPlot::add_series(const Series& series, const QColor& colour) {
 }
 
 void ChartPlot::show_chart(const Chart& chart, const std::vector<Series>& ghosts) {
+    first_ = chart.series.empty() ? Series() : chart.series.front();
+    const auto ticker = chart.y_is_logarithmic ? QSharedPointer<QCPAxisTicker>(new QCPAxisTickerLog)
+                                               : QSharedPointer<QCPAxisTicker>::create();
+    ticker->setTickCount(4);
+    plot().yAxis->setTicker(ticker);
+    plot().yAxis->setScaleType(chart.y_is_logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     plot().clearGraphs();
     plot().legend->simplify();
     for (std::size_t index = 0; index < chart.series.size(); ++index) {
@@ -49,6 +66,7 @@ void ChartPlot::show_chart(const Chart& chart, const std::vector<Series>& ghosts
     }
     plot().rescaleAxes();
     plot().yAxis->scaleRange(1.08);
+    plot().xAxis->scaleRange(first_.style == Series::Style::points ? 1.08 : 1);
     for (const Series& ghost : ghosts) {
         add_series(ghost, QColor(140, 146, 158, 150));
         plot().graph()->setName("previous");

@@ -1,13 +1,11 @@
 #include "widgets/figure_painter.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/formats/files.hpp"
 #include "widgets/axes.hpp"
 #include "widgets/overlays.hpp"
-#include "widgets/palette.hpp"
 
-#include <QBuffer>
 #include <QPainter>
+#include <QPalette>
 
 namespace phasor {
 namespace {
@@ -46,11 +44,12 @@ void paint_colour_bar(QPainter& painter, const Figure& figure, const QPalette& p
     auto next = values.begin();
     int free_below = bar.bottom() + line;
     int widest = 0;
+    QImage shades(1, bar.height(), QImage::Format_RGB32);
     painter.setPen(palette.placeholderText().color());
     for (int step = 0; step < bar.height(); ++step) {
         const int y = bar.bottom() - step;
         const double value = scale.value_at((step + 1.0) / bar.height());
-        painter.fillRect(bar.left(), y, bar.width(), 1, QColor(scale.colour(static_cast<float>(value))));
+        shades.setPixel(0, y - bar.top(), scale.colour(static_cast<float>(value)));
         for (; next != values.end() && *next <= value; ++next) {
             if (y <= free_below) {
                 const QString label = QString::number(*next, 'g', 5).replace('-', u'−');
@@ -61,6 +60,7 @@ void paint_colour_bar(QPainter& painter, const Figure& figure, const QPalette& p
             }
         }
     }
+    painter.drawImage(bar, shades);
     painter.setPen(palette.text().color());
     draw_upright_text(painter, QPointF(bar.right() + 8 + lesser(widest + line, line * 15 / 4), bar.center().y()),
                       QString::fromStdString(figure.layer.unit));
@@ -95,32 +95,6 @@ void paint_annotations(QPainter& painter, const Figure& figure, const QPalette& 
     if (!figure.is_inset) {
         paint_colour_bar(painter, figure, palette);
     }
-}
-
-void write_png(const std::filesystem::path& path, Figure figure) {
-    constexpr int side = 1024;
-    QFont font;
-    font.setPixelSize(16);
-    const QSize trial(2 * side, 2 * side);
-    figure.lay_out(trial, font);
-    const QSize margins = trial - figure.area.size();
-    figure.lay_out(margins + QSize(side, side), font);
-    figure.fit();
-    QImage page(margins + figure.frame().size(), QImage::Format_RGB32);
-    figure.lay_out(page.size(), font);
-    figure.fit();
-
-    const QPalette palette = dark_palette();
-    page.fill(palette.window().color());
-    QPainter painter(&page);
-    painter.setFont(font);
-    paint_pixels(painter, figure, figure.layer.raster->read(figure.excerpt(1)), 1);
-    paint_annotations(painter, figure, palette);
-    painter.end();
-
-    QBuffer buffer;
-    page.save(&buffer, "PNG");
-    write_file(path, {{buffer.data().data(), static_cast<std::size_t>(buffer.size())}});
 }
 
 } // namespace phasor

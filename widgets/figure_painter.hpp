@@ -15,7 +15,4 @@ void paint_pixels(QPainter& painter, const Figure& figure, const std::vector<flo
 /// The axes, the overlays and the colour bar.
 void paint_annotations(QPainter& painter, const Figure& figure, const QPalette& palette);
 
-/// The whole layer on a page of its own. It needs a QGuiApplication, but neither a display nor OpenGL.
-void write_png(const std::filesystem::path& path, Figure figure);
-
 } // namespace phasor

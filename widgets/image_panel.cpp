@@ -31,7 +31,8 @@ QComboBox* make_box(const char* name, const QStringList& items, const QString& t
 
 ImagePanel::ImagePanel(ImageView* view, HistogramPlot* histogram, CutPlot* cuts, const QString& hint)
     : view_(view), histogram_(histogram), cuts_(cuts), tabs_(new QTabBar),
-      hint_(plain_label(hint.isEmpty() ? "Click to move the cuts" : hint, "quiet")), playback_(new Playback),
+      hint_(plain_label(hint.isEmpty() ? "Click to move the cuts, or Shift-drag a line" : hint, "quiet")),
+      playback_(new Playback),
       reading_(make_box("reading", {"dB", "amplitude", "phase"}, "What is shown of a complex layer")),
       clip_(make_box("clip", {}, "The share of pixels between the colour scale's limits")),
       stretch_(make_box("stretch", stretch_names(), "Stretch")),
@@ -228,7 +229,11 @@ void ImagePanel::place_cuts() {
     if (const Layer& layer = view_->figure().layer; layer.raster) {
         const Place place = place_on(layer, mark_).value_or(Place{layer.statistics.peak});
         view_->set_marker(place);
-        cuts_->show_cuts(layer, place.start);
+        if (place.end) {
+            cuts_->show_profile(layer, place.start, *place.end);
+        } else {
+            cuts_->show_cuts(layer, place.start);
+        }
     }
 }
 

@@ -1,10 +1,24 @@
 #include "widgets/plot.hpp"
 
+#include "core/formats/table_file.hpp"
 #include "widgets/theme.hpp"
 
 #include <qcustomplot.h>
 
 namespace phasor {
+namespace {
+
+Table curves_of(const QCustomPlot& plot) {
+    Table table{.columns = {{"curve"}, {plot.xAxis->label().toStdString()}, {plot.yAxis->label().toStdString()}}};
+    for (int index = 0; index < plot.graphCount(); ++index) {
+        for (const QCPGraphData& point : *plot.graph(index)->data()) {
+            table.rows.push_back({plot.graph(index)->name().toStdString(), point.key, point.value});
+        }
+    }
+    return table;
+}
+
+} // namespace
 
 Plot::Plot(const QString& title) : heading_(plain_label(title, "heading")), plot_(new QCustomPlot) {
     auto* layout = new QVBoxLayout(this);
@@ -16,6 +30,11 @@ Plot::Plot(const QString& title) : heading_(plain_label(title, "heading")), plot
 
     redraw_.setSingleShot(true);
     connect(&redraw_, &QTimer::timeout, this, [this] { plot_->replot(QCustomPlot::rpQueuedRefresh); });
+
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    addAction("Copy the picture", this, [this] { QApplication::clipboard()->setPixmap(grab()); });
+    addAction("Copy the data as CSV", this,
+              [this] { QApplication::clipboard()->setText(QString::fromStdString(csv_text(curves_of(*plot_)))); });
 
     const QPalette colours = QApplication::palette();
     QFont small = font();

@@ -1,5 +1,7 @@
 #include "widgets/result_plots.hpp"
 
+#include "core/base/error.hpp"
+#include "core/base/inspection.hpp"
 #include "widgets/figure.hpp"
 #include "widgets/theme.hpp"
 
@@ -40,6 +42,7 @@ void CutPlot::show_cuts(const Layer& layer, Pixel pixel) {
         }
         plot().graph(graph)->data()->set(points, true);
     };
+    plot().legend->setVisible(true);
     fill(0, {.shape = {1, shape.columns}, .first_row = 1.0 * pixel.row}, pixel.column);
     fill(1, {.shape = {shape.rows, 1}, .first_column = 1.0 * pixel.column}, pixel.row);
 
@@ -54,6 +57,29 @@ void CutPlot::show_cuts(const Layer& layer, Pixel pixel) {
     }
     plot().yAxis->scaleRange(1.1);
     set_title(QString("Cuts through x %1, y %2").arg(pixel.column).arg(pixel.row));
+    redraw();
+}
+
+void CutPlot::show_profile(const Layer& layer, Pixel from, Pixel to) {
+    const std::vector<Pixel> pixels = pixels_between(from, to);
+    QVector<QCPGraphData> points;
+    try {
+        for (std::size_t index = 0; const double value : layer.raster->values_at(pixels)) {
+            const Pixel pixel = pixels[index++];
+            points.push_back({std::hypot(pixel.row - from.row, pixel.column - from.column), value});
+        }
+    } catch (const Error&) { // the device has failed, which the next run will report
+        return;
+    }
+    plot().graph(0)->data()->set(points, true);
+    plot().graph(1)->data()->clear();
+    plot().legend->setVisible(false);
+    plot().rescaleAxes();
+    plot().xAxis->setLabel("distance (pixels)");
+    plot().yAxis->setLabel(QString::fromStdString(layer.unit));
+    reach_ = 0;
+    set_title(
+        QString("Profile from x %1, y %2 to x %3, y %4").arg(from.column).arg(from.row).arg(to.column).arg(to.row));
     redraw();
 }
 

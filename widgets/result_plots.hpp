@@ -10,6 +10,8 @@ class CutPlot final : public Plot {
 public:
     CutPlot();
     void show_cuts(const Layer& layer, Pixel pixel);
+    /// In place of the cuts.
+    void show_profile(const Layer& layer, Pixel from, Pixel to);
 
 private:
     double reach_ = 0; ///< of the offset axis, when it was last reset

@@ -5,6 +5,7 @@
 #include "app/outputs.hpp"
 #include "app/recipes.hpp"
 #include "core/formats/files.hpp"
+#include "widgets/figure_files.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -21,6 +22,8 @@ struct Arguments {
     std::vector<std::string> outputs;
     std::string report;
     int repeat = 1;
+    std::optional<int> figure_side;
+    std::vector<std::string> varied;
 };
 
 std::string wrapped_text(const std::string& text) {
@@ -50,6 +53,12 @@ void add_common_options(CLI::App& command, Arguments& arguments) {
         ->type_name("[LAYER=]FILE")
         ->allow_extra_args(false);
     command.add_option("--report", arguments.report, "Write parameters, times and metrics as JSON")->type_name("FILE");
+    command.add_option("--figure-size", arguments.figure_side, "Pixels along the longer side of a figure's image")
+        ->type_name("N")
+        ->check(CLI::Range(static_cast<int>(figure_sides.low), static_cast<int>(figure_sides.high)).description(""));
+    command.add_option("--vary", arguments.varied, "Sweep a parameter over a list, or FIRST:LAST:COUNT; once or twice")
+        ->type_name("NAME=VALUES")
+        ->allow_extra_args(false);
     command
         .add_option("--repeat", arguments.repeat, "Compute N times, and report the median of the runs after the first")
         ->type_name("N")
@@ -69,9 +78,35 @@ Output parse_output(const std::string& text, const std::vector<std::string>& lay
     return {layer, text.substr(equals + 1)};
 }
 
+/// Adds the files that its points read to `inputs`.
+std::vector<SweepAxis> checked_sweep(const Arguments& arguments, const Recipe& recipe,
+                                     std::vector<std::filesystem::path>& inputs) {
+    if (arguments.varied.empty()) {
+        return {};
+    }
+    if (arguments.varied.size() > 2 || !arguments.report.empty() ||
+        std::ranges::any_of(arguments.outputs, [](const std::string& path) { return extension_of(path) != ".csv"; })) {
+        throw UsageError("a sweep varies one or two parameters, and writes only --out FILE.csv");
+    }
+    const EngineDescription& engine = find_engine(recipe.engine).description;
+    Sweep sweep{recipe};
+    for (const std::string& text : arguments.varied) {
+        const std::size_t equals = std::min(text.find('='), text.size());
+        const SweepAxis& axis = sweep.axes.emplace_back(
+            parse_sweep_axis(engine, text.substr(0, equals), text.substr(std::min(equals + 1, text.size()))));
+        const Parameter& parameter = Settings(engine.parameters, {}).describe(axis.parameter);
+        std::ranges::copy_if(axis.values, std::back_inserter(inputs),
+                             [&](const std::string& value) { return parameter.names_file(value); });
+    }
+    require_effective(sweep);
+    return sweep.axes;
+}
+
 Command checked_command(const Arguments& arguments, std::string_view engine_name) {
-    Command command{
-        .recipe = open_recipe(arguments.input, engine_name), .report = arguments.report, .repeat = arguments.repeat};
+    Command command{.recipe = open_recipe(arguments.input, engine_name),
+                    .report = arguments.report,
+                    .repeat = arguments.repeat,
+                    .figure_side = arguments.figure_side};
     if (!engine_name.empty() && command.recipe.engine != engine_name) {
         throw UsageError(fmt::format("{} is for the command {}", arguments.input,
                                      find_engine(command.recipe.engine).description.command));
@@ -82,6 +117,7 @@ Command checked_command(const Arguments& arguments, std::string_view engine_name
     const EngineDescription& engine = find_engine(command.recipe.engine).description;
     std::vector<std::filesystem::path> inputs = Settings(engine.parameters, command.recipe).files();
     inputs.emplace_back(arguments.input);
+    command.sweep = checked_sweep(arguments, command.recipe, inputs);
 
     std::vector<std::filesystem::path> written;
     const auto claim = [&](const std::filesystem::path& path) {
@@ -93,7 +129,9 @@ Command checked_command(const Arguments& arguments, std::string_view engine_name
     };
     for (const std::string& text : arguments.outputs) {
         const Output& output = command.outputs.emplace_back(parse_output(text, engine.layers));
-        require_known_format(output.path, engine);
+        if (command.sweep.empty()) {
+            require_known_format(output.path, engine);
+        }
         std::ranges::for_each(files_written(output.path), claim);
     }
     if (!command.report.empty()) {
@@ -122,10 +160,14 @@ std::optional<Command> parse_arguments(int count, const char* const* arguments) 
         }
     }
     CLI::App& run = *program.add_subcommand("run", "Run a recipe");
-    run.add_option("RECIPE", typed.input, "A .toml file")->required()->type_name("");
-    add_common_options(run, typed);
+    CLI::App& sweep = *program.add_subcommand("sweep", "Run a recipe over the values that --vary gives");
     const Parameter backend = backend_parameter();
-    add_parameter(run, backend, typed);
+    for (CLI::App* command : {&run, &sweep}) {
+        command->add_option("RECIPE", typed.input, "A .toml file, or preset:NAME")->required()->type_name("");
+        add_common_options(*command, typed);
+        add_parameter(*command, backend, typed);
+    }
+    sweep.get_option("--vary")->required();
     const CLI::App& list = *program.add_subcommand("presets", "List the built-in recipes");
     const CLI::App& reference =
         *program.add_subcommand("parameters", "Print the reference of all parameters, as Markdown");
@@ -152,7 +194,7 @@ std::optional<Command> parse_arguments(int count, const char* const* arguments) 
         }
         return std::nullopt;
     }
-    if (run.parsed() && !is_recipe_file(typed.input) && !typed.input.starts_with("preset:")) {
+    if ((run.parsed() || sweep.parsed()) && !is_recipe_file(typed.input) && !typed.input.starts_with("preset:")) {
         throw UsageError(fmt::format("{} is not a recipe: its name should end in .toml", typed.input));
     }
     return checked_command(typed, engine_name);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/recipe.hpp"
+#include "app/sweep.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -19,6 +19,8 @@ struct Command {
     std::vector<Output> outputs;
     std::filesystem::path report; ///< empty for none
     int repeat = 1;
+    std::optional<int> figure_side;
+    std::vector<SweepAxis> sweep; ///< empty for a single run
 };
 
 /// Checks all that can be checked before the run. Empty if the arguments asked only for text, now printed.

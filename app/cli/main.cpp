@@ -5,11 +5,13 @@
 #include "app/repeated_run.hpp"
 #include "core/base/worker.hpp"
 #include "core/formats/report_file.hpp"
+#include "core/formats/table_file.hpp"
 
 #include <QGuiApplication>
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <clocale>
 #include <csignal>
@@ -75,7 +77,7 @@ void write_outputs(const Command& command, const Result& result) {
             fonts.emplace(count, arguments.data());
             std::setlocale(LC_NUMERIC, "C");
         }
-        write_output(output.path, result, result.layer(layer_for(output, result)));
+        write_output(output.path, result, result.layer(layer_for(output, result)), nullptr, command.figure_side);
         fmt::print("Wrote {}\n", output.path.string());
     }
     if (!command.report.empty()) {
@@ -84,7 +86,30 @@ void write_outputs(const Command& command, const Result& result) {
     }
 }
 
-/// Returns the exit status.
+// Both return the exit status.
+
+/// The points that finished are written even if the sweep is cancelled.
+int execute_sweep(const Command& command) {
+    const Sweep sweep{command.recipe, command.sweep};
+    std::vector<SweepPoint> points;
+    try {
+        supervise([&](Progress& progress) {
+            run_sweep(sweep, command.repeat, progress, [&](const SweepPoint& point) {
+                points.push_back(point);
+                fmt::print("{}{}", isatty(STDOUT_FILENO) != 0 ? "\r\033[K" : "", summary(sweep, point));
+            });
+        });
+    } catch (const Cancelled&) {
+        fmt::print(stderr, "Cancelled after {} of {} points\n", points.size(), sweep.shape().size());
+    }
+    const auto succeeded = static_cast<std::size_t>(std::ranges::count(points, "", &SweepPoint::failure));
+    for (const Output& output : succeeded > 0 ? command.outputs : std::vector<Output>()) {
+        write_csv(output.path, sweep_table(sweep, points));
+        fmt::print("Wrote {}\n", output.path.string());
+    }
+    return succeeded == sweep.shape().size() ? 0 : 1;
+}
+
 int execute(const Command& command) {
     const EngineEntry& entry = find_engine(command.recipe.engine);
     const Settings settings(entry.description.parameters, command.recipe);
@@ -119,7 +144,7 @@ int main(int count, char** arguments) {
     }
     try {
         if (const auto command = cli::parse_arguments(count, arguments)) {
-            return cli::execute(*command);
+            return command->sweep.empty() ? cli::execute(*command) : cli::execute_sweep(*command);
         }
         return 0;
     } catch (const std::exception& error) {

@@ -55,4 +55,21 @@ std::string summary(const Result& result) {
     return text;
 }
 
+std::string summary(const Sweep& sweep, const SweepPoint& point) {
+    const Recipe recipe = sweep.recipe_at(point.place);
+    const SuggestedSweep& usual = find_engine(recipe.engine).description.suggested_sweep;
+    std::string line;
+    for (const SweepAxis& axis : sweep.axes) {
+        line += fmt::format("{} {:<12}", axis.parameter, recipe.parameters.at(axis.parameter));
+    }
+    for (const Metric& metric : point.metrics) {
+        if (metric.name == time_metric) {
+            line += fmt::format("{:>10}", metric.text);
+        } else if (metric.name == usual.metric || metric.name == usual.against) {
+            line += fmt::format("   {}: {}", metric.label, metric.text);
+        }
+    }
+    return line + point.failure + "\n";
+}
+
 } // namespace phasor::cli

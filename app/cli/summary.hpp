@@ -1,10 +1,13 @@
 #pragma once
 
-#include "core/base/result.hpp"
+#include "app/sweep.hpp"
 
 namespace phasor::cli {
 
 /// The result in a few lines, for a terminal.
 std::string summary(const Result& result);
+
+/// One line.
+std::string summary(const Sweep& sweep, const SweepPoint& point);
 
 } // namespace phasor::cli

@@ -1,10 +1,13 @@
 #include "app/recipes.hpp"
+#include "app/window/file_actions.hpp"
 #include "app/window/main_window.hpp"
+#include "app/window/session.hpp"
 #include "widgets/gl_canvas.hpp"
 #include "widgets/theme.hpp"
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QStandardPaths>
 
 #include <clocale>
 
@@ -18,6 +21,7 @@ int main(int count, char** arguments) {
     GlCanvas::prepare_application();
     QApplication application(count, arguments);
     std::setlocale(LC_NUMERIC, "C"); // Qt has taken the user's locale, and C libraries would write decimal commas
+    QApplication::setOrganizationName("phasor");
     QApplication::setApplicationVersion(PHASOR_VERSION);
     apply_theme(application);
 
@@ -36,7 +40,10 @@ int main(int count, char** arguments) {
     }
 
     MainWindow window(static_cast<Painting>(way));
+    Session session(window, QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/phasor");
     window.show();
-    window.open(parser.positionalArguments().value(0, QString::fromUtf8(first_preset)));
+    if (!parser.positionalArguments().isEmpty() || !session.recover()) {
+        window.files().open(parser.positionalArguments().value(0, QString::fromUtf8(first_preset)));
+    }
     return QApplication::exec();
 }

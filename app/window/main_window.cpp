@@ -1,8 +1,10 @@
 #include "app/window/main_window.hpp"
 
-#include "app/outputs.hpp"
 #include "app/recipes.hpp"
+#include "app/window/file_actions.hpp"
+#include "app/window/run_list.hpp"
 #include "app/window/status_bar.hpp"
+#include "app/window/sweep_panel.hpp"
 #include "app/window/workspace.hpp"
 #include "widgets/banner.hpp"
 #include "widgets/image_panel.hpp"
@@ -12,48 +14,16 @@
 #include <QCheckBox>
 #include <QCoreApplication>
 #include <QDropEvent>
-#include <QFileDialog>
-#include <QInputDialog>
 #include <QMenu>
 #include <QMimeData>
 #include <QScreen>
 #include <QTabBar>
 #include <QToolBar>
-#include <QToolButton>
 
 #include <algorithm>
 
 namespace phasor {
 namespace {
-
-QMenu* add_menu(QToolBar& bar, const QString& title) {
-    auto* button = new QToolButton;
-    button->setText(title);
-    button->setPopupMode(QToolButton::InstantPopup);
-    button->setMenu(new QMenu(button));
-    bar.addWidget(button);
-    return button->menu();
-}
-
-/// Visibilities can only be radio's. An array goes to the engine in use, or else the user says; empty if they do not.
-std::string engine_for(const QString& input, const std::string& in_use, QWidget* window) {
-    const QString suffix = QFileInfo(input).suffix().toLower();
-    if (QFileInfo(input).isDir() || suffix.startsWith("uvf")) {
-        return "radio";
-    }
-    if (in_use != "radio" ||
-        !QStringList{"npy", "mat", "tif", "tiff", "img", "int", "slc", "vrt", "grd", "diff"}.contains(suffix)) {
-        return in_use;
-    }
-    QStringList tasks;
-    for (const EngineEntry& engine : engines().subspan(1)) {
-        tasks.push_back(QString::fromStdString(engine.description.summary));
-    }
-    bool chosen = false;
-    const QString task =
-        QInputDialog::getItem(window, "Open an array", "What is to be done with it?", tasks, 0, false, &chosen);
-    return chosen ? engines()[1 + tasks.indexOf(task)].description.name : "";
-}
 
 QString dropped_path(const QDropEvent& event) {
     const QList<QUrl> urls = event.mimeData()->urls();
@@ -74,9 +44,14 @@ MainWindow::MainWindow(Painting painting)
     QToolBar& bar = *addToolBar("Main");
     bar.setMovable(false);
     add_engine_tabs(bar);
-    add_file_actions(bar);
+    files_ = std::make_unique<FileActions>(*this, bar);
+    add_history_actions(bar);
     add_run_actions(bar);
     use_engine(engines().front());
+}
+
+MainWindow::~MainWindow() {
+    delete takeCentralWidget(); // before the history that it shows
 }
 
 void MainWindow::add_engine_tabs(QToolBar& bar) {
@@ -106,9 +81,9 @@ void MainWindow::use_engine(const EngineEntry& engine) {
     engine_ = &engine;
     controller_ = std::make_unique<RunController>(engine, this);
     shown_.reset();
-    export_->setEnabled(false);
+    emit run_shown(false);
     const std::unique_ptr<QWidget> before(takeCentralWidget());
-    workspace_ = new Workspace(engine.description, painting_);
+    workspace_ = new Workspace(engine.description, history_, painting_);
     setCentralWidget(workspace_);
     connect_engine_parts();
     workspace_->view().setFocus();
@@ -119,44 +94,19 @@ void MainWindow::use_engine(const EngineEntry& engine) {
     engine_tabs_->setCurrentIndex(tab);
 }
 
-void MainWindow::add_file_actions(QToolBar& bar) {
-    const auto open_chosen = [this](const QString& path) {
-        if (!path.isEmpty()) {
-            open(path);
-        }
+void MainWindow::add_history_actions(QToolBar& bar) {
+    const auto add = [&](const char* name, const QList<QKeySequence>& keys, auto step) {
+        bar.addAction(name, this,
+                      [this, step] {
+                          if (const auto recipe = (history_.*step)()) {
+                              restore(*recipe);
+                          }
+                      })
+            ->setShortcuts(keys);
     };
-    QMenu* files = add_menu(bar, "Open");
-    files->addAction("File or recipe…", QKeySequence::Open, this, [=, this] {
-        open_chosen(QFileDialog::getOpenFileName(
-            this, "Open", folder_,
-            "Data and recipes (*.uvfits *.uvf *.fits *.npy *.mat *.tif *.img *.toml);;All files (*)"));
-    });
-    files->addAction("Measurement Set…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [=, this] {
-        open_chosen(QFileDialog::getExistingDirectory(this, "Open a Measurement Set", folder_));
-    });
-    files->addAction("Focused SAR image…", this, [this] {
-        if (const QString path = QFileDialog::getOpenFileName(this, "Open a focused complex image", folder_);
-            !path.isEmpty()) {
-            open(path, "targets");
-        }
-    });
-    files->addSeparator();
-    files->addAction("Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-    addActions(files->actions());
-
-    QMenu* list = add_menu(bar, "Presets");
-    std::map<std::string, QMenu*> by_engine;
-    for (const Preset& preset : presets()) {
-        QMenu*& menu = by_engine[preset.recipe.engine];
-        if (menu == nullptr) {
-            menu = list->addMenu(QString::fromStdString(find_engine(preset.recipe.engine).description.title));
-        }
-        menu->addAction(QString::fromStdString(preset.recipe.title), this,
-                        [this, &preset] { open(QString::fromStdString(preset.input)); });
-    }
-    export_ = bar.addAction("Export", Qt::CTRL | Qt::Key_E, this, &MainWindow::choose_export);
-    export_->setToolTip("Save the layer shown, or the table (Ctrl+E)");
-    export_->setEnabled(false);
+    bar.addSeparator();
+    add("Undo", {Qt::CTRL | Qt::Key_Z}, &History::undo);
+    add("Redo", {Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y}, &History::redo);
 }
 
 void MainWindow::add_run_actions(QToolBar& bar) {
@@ -192,9 +142,12 @@ void MainWindow::connect_engine_parts() {
         }
     });
     connect(controller_.get(), &RunController::inspected, workspace_, &Workspace::show_inspection);
+    // Queued, since a run of another engine replaces the list that it was chosen in.
+    connect(&workspace_->runs(), &RunList::chosen, this, &MainWindow::restore, Qt::QueuedConnection);
+    connect(&workspace_->sweep(), &SweepPanel::chosen, this, &MainWindow::restore);
     connect(&workspace_->banner(), &Banner::back_wanted, this, [this] {
         if (shown_) {
-            adopt(shown_->recipe);
+            restore(shown_->recipe);
         }
     });
     connect(&workspace_->view(), &ImageView::pointed, status_, &StatusBar::show_read_out);
@@ -212,35 +165,25 @@ void MainWindow::connect_engine_parts() {
 }
 
 void MainWindow::cancel() {
+    workspace_->sweep().cancel();
     controller_->cancel();
     if (is_busy() && (!shown_ || shown_->recipe != workspace_->form().recipe())) {
         show_failure("Cancelled");
     }
 }
 
-void MainWindow::open(const QString& input, const std::string& engine) {
-    try {
-        const std::string reader = engine.empty() ? engine_for(input, engine_->description.name, this) : engine;
-        if (reader.empty()) {
-            return;
-        }
-        adopt(open_recipe(input.toStdString(), reader));
-        if (const QFileInfo file(input); file.exists()) {
-            folder_ = file.absolutePath();
-        }
-    } catch (const std::exception& error) {
-        workspace_->banner().show_error(QString::fromStdString(explain(error)), false);
-    }
+void MainWindow::adopt(const Recipe& recipe) {
+    controller_->set_pick({});
+    restore(recipe);
 }
 
-void MainWindow::adopt(const Recipe& recipe) {
+void MainWindow::restore(const Recipe& recipe) {
     if (recipe.engine != engine_->description.name) {
         use_engine(find_engine(recipe.engine));
     }
     workspace_->form().set_recipe(recipe);
     workspace_->show_input(recipe);
     controller_->cancel();
-    controller_->set_pick({});
     run();
 }
 
@@ -269,7 +212,9 @@ void MainWindow::show_run(const Run& run) {
         show_failure(failure_);
     }
     status_->show_device(QString::fromStdString(run.result.device));
-    export_->setEnabled(run.checked); // the beam for the header comes with the check
+    history_.record(run.recipe, run.result);
+    workspace_->runs().refresh();
+    emit run_shown(run.checked);
     if (is_new_input) {
         setWindowTitle(QString::fromStdString(run.recipe.title) + " — Phasor");
     }
@@ -298,57 +243,12 @@ void MainWindow::poll() {
     }
 }
 
-void MainWindow::choose_export() {
-    QStringList filters;
-    for (const std::string& extension : engine_->description.outputs) {
-        filters.push_back(
-            QString("%1 (*%2)")
-                .arg(QString::fromStdString(extension).mid(1).toUpper(), QString::fromStdString(extension)));
-    }
-    QFileDialog dialog(this, "Export", folder_, filters.join(";;"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(QString::fromStdString(engine_->description.outputs.front()));
-    dialog.selectFile(QString::fromStdString(workspace_->view().figure().layer.name));
-    connect(&dialog, &QFileDialog::filterSelected, &dialog,
-            [&](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); });
-    if (dialog.exec() == QDialog::Accepted) {
-        export_to(dialog.selectedFiles().front());
-    }
-}
-
-void MainWindow::export_to(const QString& path) {
-    if (!shown_) {
-        return;
-    }
-    Figure look = workspace_->view().figure();
-    const auto inputs = Settings(engine_->description.parameters, shown_->recipe).files();
-    exporting_ = std::async(std::launch::async, [this, path, inputs, engine = engine_, table = shown_->result.table,
-                                                 kept = std::move(look), before = std::move(exporting_)]() mutable {
-        const Figure figure = std::move(kept); // the future outlives the job, and must not hold the pixels
-        if (const std::future<void> earlier = std::move(before); earlier.valid()) {
-            earlier.wait();
-        }
-        try {
-            require_known_format(path.toStdString(), engine->description);
-            for (const std::filesystem::path& file : files_written(path.toStdString())) {
-                require_safe_output(file, inputs);
-            }
-            write_output(path.toStdString(), {.table = table}, figure.layer, &figure);
-            QMetaObject::invokeMethod(this, [this, path] { status_->showMessage("Wrote " + path, 5000); });
-        } catch (const std::exception& error) {
-            QMetaObject::invokeMethod(this, [this, why = QString::fromStdString(explain(error))] {
-                workspace_->banner().show_error(why, false);
-            });
-        }
-    });
-}
-
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
     event->setAccepted(!dropped_path(*event).isEmpty());
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    open(dropped_path(*event));
+    files_->open(dropped_path(*event));
 }
 
 } // namespace phasor

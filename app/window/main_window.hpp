@@ -1,11 +1,10 @@
 #pragma once
 
+#include "app/history.hpp"
 #include "app/window/run_controller.hpp"
 #include "widgets/painting.hpp"
 
 #include <QMainWindow>
-
-#include <future>
 
 class QCheckBox;
 class QTabBar;
@@ -13,39 +12,45 @@ class QToolBar;
 
 namespace phasor {
 
+class FileActions;
 class StatusBar;
 class Workspace;
 
-/// Joins a workspace to the chosen engine, and opens and exports files.
+/// Joins a workspace to the chosen engine, and keeps the history.
 class MainWindow final : public QMainWindow {
     Q_OBJECT
 
 public:
     explicit MainWindow(Painting painting = Painting::automatic);
 
-    /// A preset, a recipe or data. If that fails, the window says why and keeps its image.
-    void open(const QString& input, const std::string& engine = {});
-    /// Writes the layer shown, in the background.
-    void export_to(const QString& path);
+    ~MainWindow() override;
 
+    /// Puts a recipe in the form and runs it. Throws UsageError.
+    void adopt(const Recipe& recipe);
+
+    [[nodiscard]] FileActions& files() const { return *files_; }
+    [[nodiscard]] Workspace& workspace() const { return *workspace_; }
+    [[nodiscard]] const EngineDescription& engine() const { return engine_->description; }
     /// The run on screen; empty before the first.
     [[nodiscard]] const std::optional<Run>& shown() const { return shown_; }
     [[nodiscard]] bool is_busy() const { return poll_.isActive(); }
+
+signals:
+    void run_shown(bool is_checked);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void add_file_actions(QToolBar& bar);
+    void add_history_actions(QToolBar& bar);
     void add_run_actions(QToolBar& bar);
     void add_engine_tabs(QToolBar& bar);
     void use_engine(const EngineEntry& engine);
     void connect_engine_parts();
     void cancel();
-    void choose_export();
-
-    void adopt(const Recipe& recipe);
+    /// As `adopt`, but keeps the place that is being inspected.
+    void restore(const Recipe& recipe);
     void follow_form();
     void run();
     void show_run(const Run& run);
@@ -60,13 +65,12 @@ private:
     QTabBar* engine_tabs_;
     QAction* cancel_;
     StatusBar* status_;
-    QAction* export_ = nullptr;
     QCheckBox* live_;
     QTimer poll_;
     std::optional<Run> shown_;
-    QString failure_;             ///< of what the form holds
-    QString folder_;              ///< where the dialogs start
-    std::future<void> exporting_; ///< closing the window waits for it
+    QString failure_; ///< of what the form holds
+    History history_;
+    std::unique_ptr<FileActions> files_;
 };
 
 } // namespace phasor

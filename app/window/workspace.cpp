@@ -1,5 +1,7 @@
 #include "app/window/workspace.hpp"
 
+#include "app/window/run_list.hpp"
+#include "app/window/sweep_panel.hpp"
 #include "gpu/display/interop.hpp"
 #include "widgets/banner.hpp"
 #include "widgets/histogram_plot.hpp"
@@ -14,6 +16,7 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QPushButton>
 #include <QScrollArea>
 #include <QTabBar>
 #include <QTabWidget>
@@ -69,12 +72,13 @@ QLabel* wrapping(QLabel* label) {
 
 } // namespace
 
-Workspace::Workspace(const EngineDescription& engine, Painting painting)
+Workspace::Workspace(const EngineDescription& engine, History& history, Painting painting)
     : form_(new ParameterForm(engine.parameters)), view_(new ImageView(gpu::make_texture_bridge(), painting)),
       banner_(new Banner), scatter_(new ScatterPlot), stages_(new StagePlot), metrics_(new MetricTable),
-      table_(new TableView), inspector_(new Inspector), shelf_(new QTabWidget),
-      input_title_(wrapping(plain_label({}, "title"))), input_summary_(wrapping(plain_label({}, "quiet"))),
-      time_(plain_label({}, "figure")), error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))) {
+      table_(new TableView), inspector_(new Inspector), shelf_(new QTabWidget), runs_(new RunList(history)),
+      sweep_(new SweepPanel(engine, *form_)), input_title_(wrapping(plain_label({}, "title"))),
+      input_summary_(wrapping(plain_label({}, "quiet"))), time_(plain_label({}, "figure")),
+      error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))) {
     auto* histogram = new HistogramPlot;
     auto* cuts = new CutPlot;
     panel_ = new ImagePanel(view_, histogram, cuts, QString::fromStdString(engine.inspection_hint));
@@ -88,6 +92,9 @@ Workspace::Workspace(const EngineDescription& engine, Painting painting)
     shelf_->tabBar()->setDrawBase(false);
     shelf_->addTab(table_, "Targets");
     shelf_->addTab(plots, "Levels and times");
+    shelf_->addTab(runs_, "Runs");
+    shelf_->addTab(sweep_, "Sweep");
+    connect(sweep_, &SweepPanel::failed, this, [this](const QString& why) { banner_->show_error(why, false); });
     shelf_->setTabVisible(0, false);
     const bool inspects = !engine.inspection_hint.empty();
     QWidget* middle = arrange(new QSplitter(Qt::Vertical), {{picture, 40 * line, 1}, {shelf_, 16 * line, 0}});
@@ -98,12 +105,24 @@ Workspace::Workspace(const EngineDescription& engine, Painting painting)
     (inspects ? plots : right)->setSizes(QList<int>(4, 18 * line));
     inspector_->setHidden(!inspects);
     scatter_->hide();
-    arrange(this, {{make_input_pane(), 22 * line, 0}, {middle, 40 * line, 1}, {right, 20 * line, 0}});
+    arrange(this, {{make_input_pane(engine), 22 * line, 0}, {middle, 40 * line, 1}, {right, 20 * line, 0}});
 }
 
-QWidget* Workspace::make_input_pane() {
+QWidget* Workspace::make_input_pane(const EngineDescription& engine) {
     QWidget* form = scrolling(form_);
-    return stacked({stacked({input_title_, input_summary_}, nullptr, {10, 10, 10, 0}), form}, form);
+    auto* suggest = new QPushButton(QString::fromStdString(engine.suggested_sweep.title));
+    suggest->setObjectName("suggested-sweep");
+    connect(suggest, &QPushButton::clicked, this, [this] {
+        shelf_->setCurrentWidget(sweep_);
+        auto* middle = static_cast<QSplitter*>(shelf_->parentWidget());
+        const int wanted = std::max(shelf_->height(), middle->height() * 2 / 5);
+        middle->setSizes({middle->height() - wanted, wanted});
+        sweep_->start_suggested();
+    });
+    QWidget* footer = stacked({suggest}, nullptr, {10, 4, 10, 6});
+    QWidget* pane = stacked({stacked({input_title_, input_summary_}, nullptr, {10, 10, 10, 0}), form, footer}, form);
+    footer->setHidden(engine.suggested_sweep.title.empty());
+    return pane;
 }
 
 /// The time, with the measured quality beside it.
@@ -157,7 +176,7 @@ void Workspace::show_run(const Run& run, bool is_new_input) {
         table_->show_table(result.table);
         if (!shelf_->isTabVisible(0)) {
             shelf_->setTabVisible(0, true);
-            shelf_->setCurrentIndex(0);
+            shelf_->setCurrentIndex(shelf_->currentIndex() == 1 ? 0 : shelf_->currentIndex());
         }
     }
     if (is_new_input) {

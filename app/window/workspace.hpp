@@ -11,19 +11,22 @@ class QTabWidget;
 namespace phasor {
 
 class Banner;
+class History;
 class ImagePanel;
 class ImageView;
 class Inspector;
 class MetricTable;
 class ParameterForm;
+class RunList;
 class ScatterPlot;
 class StagePlot;
+class SweepPanel;
 class TableView;
 
 /// One engine's panes: the form on the left, the image in the middle, plots and figures around it.
 class Workspace final : public QSplitter {
 public:
-    Workspace(const EngineDescription& engine, Painting painting);
+    Workspace(const EngineDescription& engine, History& history, Painting painting);
 
     void show_input(const Recipe& recipe);
     void show_run(const Run& run, bool is_new_input);
@@ -37,9 +40,11 @@ public:
     [[nodiscard]] ImagePanel& panel() const { return *panel_; }
     [[nodiscard]] ImageView& view() const { return *view_; }
     [[nodiscard]] Banner& banner() const { return *banner_; }
+    [[nodiscard]] RunList& runs() const { return *runs_; }
+    [[nodiscard]] SweepPanel& sweep() const { return *sweep_; }
 
 private:
-    QWidget* make_input_pane();
+    QWidget* make_input_pane(const EngineDescription& engine);
     QWidget* make_headline();
 
     ParameterForm* form_;
@@ -52,6 +57,8 @@ private:
     TableView* table_;
     Inspector* inspector_;
     QTabWidget* shelf_;
+    RunList* runs_;
+    SweepPanel* sweep_;
     QLabel* input_title_;
     QLabel* input_summary_;
     QLabel* time_;

@@ -26,7 +26,8 @@ struct Chart {
     std::string y_label;
     std::vector<Series> series;
     std::optional<Range> y_range; ///< left empty, it shows all the data
-    std::optional<Range> shaded;  ///< along x
+    bool y_is_logarithmic = false;
+    std::optional<Range> shaded; ///< along x
 };
 
 } // namespace phasor

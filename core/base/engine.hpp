@@ -30,6 +30,15 @@ enum class Backend : std::uint8_t { automatic, cpu, cuda };
 /// The parameter by which every engine chooses its back end.
 Parameter backend_parameter();
 
+/// The sweep that an engine's users want most.
+struct SuggestedSweep {
+    std::string title;                                        ///< empty for none
+    std::vector<std::pair<std::string, std::string>> axes;    ///< a parameter and its values
+    std::vector<std::pair<std::string, std::string>> changes; ///< that bring those parameters into play
+    std::string metric;
+    std::string against; ///< empty for the time
+};
+
 /// What the programs know about an engine before they run it.
 struct EngineDescription {
     std::string name; ///< in recipes
@@ -40,6 +49,7 @@ struct EngineDescription {
     std::string inspection_hint;      ///< how to pick a place; empty if the engine inspects nothing
     std::vector<std::string> layers;  ///< all that a run can have
     std::vector<std::string> outputs; ///< the extensions that its results can be written as
+    SuggestedSweep suggested_sweep;
 };
 
 } // namespace phasor

@@ -9,8 +9,8 @@ std::optional<Place> place_on(const Layer& layer, const std::optional<Pick>& pic
     const auto pixel_of = [&, frame = pick->frame](ImagePoint point) -> std::optional<Pixel> {
         const Shape shape = layer.raster->shape();
         const auto there = carried(point, frame, layer.frame);
-        if (!there ||
-            !(there->x > -0.5 && there->x < shape.columns - 0.5 && there->y > -0.5 && there->y < shape.rows - 0.5)) {
+        const auto within = [](double place, int pixels) { return place > -0.5 && place < pixels - 0.5; };
+        if (!there || !within(there->x, shape.columns) || !within(there->y, shape.rows)) {
             return std::nullopt;
         }
         return Pixel{static_cast<int>(std::lround(there->y)), static_cast<int>(std::lround(there->x))};

@@ -23,6 +23,7 @@ struct Metric {
     std::string label;
     double value = 0;
     std::string text; ///< the value with its unit, for people
+    bool more_is_better = false;
 };
 
 Metric bytes_metric(std::string name, std::string label, std::size_t bytes);

@@ -21,6 +21,8 @@ public:
     [[nodiscard]] const std::string& input() const { return recipe_.input; }
     [[nodiscard]] bool is_simulated() const { return recipe_.input == simulated_input; }
 
+    /// Lives as long as the parameters do. Throws a UsageError for an unknown name.
+    [[nodiscard]] const Parameter& describe(std::string_view name) const;
     [[nodiscard]] const Value& value(std::string_view name) const;
     [[nodiscard]] double number(std::string_view name) const;
     [[nodiscard]] int integer(std::string_view name) const;
@@ -56,7 +58,6 @@ public:
     [[nodiscard]] bool names_file(std::string_view name) const { return describe(name).names_file(text(name)); }
 
 private:
-    [[nodiscard]] const Parameter& describe(std::string_view name) const;
     [[nodiscard]] std::size_t choice_index(std::string_view name) const;
 
     std::span<const Parameter> parameters_;

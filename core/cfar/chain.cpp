@@ -135,9 +135,9 @@ std::vector<Complex<float>> pulse_from(const Settings& settings, int samples) {
         throw UsageError(fmt::format(
             "the pulse is {:.0f} samples long, and a row has only {}; check axes and pulse-length", length, samples));
     }
-    std::vector<Complex<float>> pulse;
+    std::vector<Complex<float>> pulse(static_cast<std::size_t>(length));
     for (int i = 0; i < length; ++i) {
-        pulse.push_back(unit_phasor<float>(slope / 2 * std::pow((i - length / 2) / rate, 2)));
+        pulse[i] = unit_phasor<float>(slope / 2 * std::pow((i - length / 2) / rate, 2));
     }
     return pulse;
 }

@@ -165,7 +165,7 @@ private:
     }
 
     template <class Use>
-    auto with_map(bool wraps, const Use& use) const {
+    auto with_map(bool wraps, const Use& use) {
         if (chain_map_) {
             return use(MapView<float>{chain_map_->data(), chain_map_->shape(), wraps});
         }

@@ -90,6 +90,13 @@ public:
                                              trials, progress)};
             result.parameters["pd-trials"] = 1.0 * trials;
         }
+        const double level = settings_.number("pd-snr");
+        const double pd =
+            NoiseLaw(request_.estimator(), request_.pfa)
+                .detection(design_.whole.alpha, {std::pow(10, level / 10)}, settings_.text("fluctuation") == "swerling")
+                .front();
+        result.metrics.push_back(
+            {"pd", fmt::format("Pd at {:g} dB, theory", level), pd, fmt::format("{:.4f}", pd), true});
         result.milliseconds.check += watch.milliseconds();
     }
 

@@ -61,17 +61,22 @@ struct RankedMaskJob : MaskJob<T> {
 
     template <int lanes, int pitch>
     struct Screen {
-        float spare; ///< reference cells that may be above the limit
         Lanes<float, lanes> limit;
-        Lanes<float, lanes> above;
+        Lanes<int, lanes> above;
         Lanes<int, lanes> unsure;
+        int spare; ///< reference cells that may be above the limit
 
-        PHASOR_PORTABLE void count(const float* cell) {
-            for_lanes<lanes>([&](int lane) { above[lane] += cell[lane * pitch] > limit[lane] ? 1.0F : 0.0F; });
+        template <int cells>
+        PHASOR_PORTABLE void count(const float* next, int step) {
+            PHASOR_UNROLL(8)
+            for (int i = 0; i < cells; ++i, next += step) {
+                for_lanes<lanes>([&](int lane) { above[lane] += next[lane * pitch] > limit[lane] ? 1 : 0; });
+            }
         }
 
         PHASOR_PORTABLE bool any_left() {
-            for_lanes<lanes>([&](int lane) { unsure[lane] = above[lane] <= spare ? 1 : 0; });
+            const int most = spare;
+            for_lanes<lanes>([&](int lane) { unsure[lane] = above[lane] <= most ? 1 : 0; });
             return MaskJob<T>::any_of(unsure);
         }
 
@@ -79,14 +84,11 @@ struct RankedMaskJob : MaskJob<T> {
         PHASOR_PORTABLE bool count_run(const float* next, int step, int length) {
             PHASOR_UNROLL(1)
             for (int i = 0; i < length % 8; ++i, next += step) {
-                count(next);
+                count<1>(next, step);
             }
             PHASOR_UNROLL(1)
-            for (int left = length / 8; left > 0; --left) {
-                PHASOR_UNROLL(8)
-                for (int i = 0; i < 8; ++i, next += step) {
-                    count(next);
-                }
+            for (int left = length / 8; left > 0; --left, next += 8 * step) {
+                count<8>(next, step);
                 if (!any_left()) {
                     return false;
                 }
@@ -99,11 +101,12 @@ struct RankedMaskJob : MaskJob<T> {
     PHASOR_PORTABLE void operator()(const Team& team, Pixel place, float* copy) const {
         const Rule& rule = this->rule;
         const Region region = this->tiling.load(team, place, copy);
-        const auto spare = static_cast<float>(rule.stencil.cells() - rule.whole.rank);
+        const int spare = rule.stencil.cells() - rule.whole.rank;
         const float ratio = this->slack / rule.least_alpha;
         team.for_each_wide_group(region.shape, [&](int row, int column) {
             const TileCells cells = this->tiling.around(copy, row, column);
-            Screen<Team::wide_lanes, Team::pitch> screen{spare};
+            Screen<Team::wide_lanes, Team::pitch> screen;
+            screen.spare = spare;
             for_lanes<Team::wide_lanes>([&](int lane) {
                 const float power = cells(0, 0, lane * Team::pitch);
                 screen.limit[lane] = power * ratio;
@@ -147,6 +150,25 @@ struct MeanMaskJob : MaskJob<T> {
                 high_sum[lane] += high[lane * pitch];
             });
         }
+    }
+
+    /// The factors turn a window's sum into its threshold, and into the least that any threshold can be.
+    template <int pitch, int lanes>
+    PHASOR_PORTABLE void decide(TileCells cells, const Lanes<float, lanes>& near, const Lanes<float, lanes>& far,
+                                float per_sum, float least_per_sum, Lanes<int, lanes>& found,
+                                Lanes<int, lanes>& unsure) const {
+        const Kind kind = this->rule.kind;
+        for_lanes<lanes>([&](int lane) {
+            const float both = near[lane] + far[lane];
+            const float half = kind == Kind::go ? greater(near[lane], far[lane]) : lesser(near[lane], far[lane]);
+            const float sum = kind == Kind::ca || std::isnan(both) ? both : 2 * half;
+            const float power = cells(0, 0, lane * pitch);
+            found[lane] = power > per_sum * sum * this->slack ? 1 : 0;
+            // At an edge one half is missing, and the other still gives a floor.
+            const float floor =
+                std::isnan(both) ? least_per_sum * (std::isnan(near[lane]) ? far[lane] : near[lane]) : per_sum * sum;
+            unsure[lane] = (power > 0 ? 1 : 0) & (power * this->slack < floor ? 0 : 1) & (1 - found[lane]);
+        });
     }
 
     template <class Team>
@@ -198,19 +220,7 @@ struct MeanMaskJob : MaskJob<T> {
                 }
                 Lanes<int, lanes> found;
                 Lanes<int, lanes> unsure;
-                for_lanes<lanes>([&](int lane) {
-                    const float both = near[lane] + far[lane];
-                    const float half =
-                        rule.kind == Kind::go ? greater(near[lane], far[lane]) : lesser(near[lane], far[lane]);
-                    const float sum = rule.kind == Kind::ca || std::isnan(both) ? both : 2 * half;
-                    const float power = cells(0, 0, lane * pitch);
-                    found[lane] = power > per_sum * sum * this->slack ? 1 : 0;
-                    // At an edge one half is missing, and the other still gives a floor.
-                    const float floor = std::isnan(both)
-                                            ? least_per_sum * (std::isnan(near[lane]) ? far[lane] : near[lane])
-                                            : per_sum * sum;
-                    unsure[lane] = (power > 0 ? 1 : 0) & (power * this->slack < floor ? 0 : 1) & (1 - found[lane]);
-                });
+                decide<pitch>(cells, near, far, per_sum, least_per_sum, found, unsure);
                 this->template judge<Team>(copy, region, {band + row, column}, found, unsure);
             });
         }

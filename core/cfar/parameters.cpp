@@ -74,6 +74,12 @@ Parameters target_parameters() {
          .slider = {1, 20},
          .help = "Cells up to this far apart count as neighbours."},
         choice_parameter("cut-shows", "Cut shows", {"chosen", "all"}, "Whose thresholds the window's cut has."),
+        {.name = "pd-snr",
+         .label = "Pd at",
+         .initial = "12",
+         .allowed = {-30, 30},
+         .slider = {0, 25},
+         .help = "The SNR per channel, in dB, at which Pd is reported."},
         {.name = "pd-trials",
          .label = "Pd trials",
          .kind = integer,
@@ -217,7 +223,8 @@ const EngineDescription& description() {
                                  array_parameters()}),
         .inspection_hint = "Click for a cut with its threshold",
         .layers = {"mask", "map", "threshold", "raw", "range", "mti"},
-        .outputs = {".npy", ".tif", ".img", ".png", ".csv"}};
+        .outputs = {".npy", ".tif", ".img", ".png", ".pdf", ".csv"},
+        .suggested_sweep = {"Sweep rank against Pd", {{"rank", "4:32:8"}}, {{"detector", "os"}}, "pd"}};
     return engine;
 }
 

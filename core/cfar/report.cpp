@@ -39,8 +39,8 @@ void add_measured_pfa(Result& result, double requested, double alarms, double cl
     };
     result.metrics.insert(result.metrics.end(), {share("requested_pfa", "Pfa requested", requested),
                                                  share("measured_pfa", "Pfa measured", pfa),
-                                                 share("pfa_low", "  95% from", alarms > 0 ? middle - half : 0),
-                                                 share("pfa_high", "  to", middle + half)});
+                                                 share("pfa_low", "Pfa, 95% from", alarms > 0 ? middle - half : 0),
+                                                 share("pfa_high", "Pfa, 95% to", middle + half)});
     result.headline = alarms > 0 ? fmt::format("Pfa {:.1e}", pfa) : "no false alarm";
 }
 

@@ -7,6 +7,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 
 namespace phasor {
 namespace {
@@ -45,6 +46,21 @@ void read_parameters(std::string_view origin, const toml::table& table, Recipe& 
 }
 
 } // namespace
+
+std::string recipe_text(const Recipe& recipe) {
+    toml::table parameters;
+    for (const auto& [name, text] : recipe.parameters) {
+        parameters.insert(name, text);
+    }
+    std::ostringstream text;
+    text << toml::table{{"format", current_format},
+                        {"engine", recipe.engine},
+                        {"title", recipe.title},
+                        {"input", recipe.input},
+                        {"parameters", std::move(parameters)}}
+         << '\n';
+    return text.str();
+}
 
 Recipe parse_recipe(std::string_view text, std::string_view origin) {
     toml::table document;

@@ -5,23 +5,37 @@
 #include <fmt/format.h>
 
 namespace phasor {
+namespace {
 
-void write_csv(const std::filesystem::path& path, const Table& table) {
+/// Quoted where it must be. A spreadsheet would run text that starts like a formula, so that gets an apostrophe.
+std::string field(const Value& value) {
+    if (const auto* number = std::get_if<double>(&value)) {
+        return std::isnan(*number) ? "" : fmt::format("{:.9g}", *number);
+    }
+    std::string text = std::get<std::string>(value).find_first_of("=+-@") == 0 ? "'" : "";
+    for (const char letter : std::get<std::string>(value)) {
+        text.append(letter == '"' ? 2 : 1, letter);
+    }
+    return text.find_first_of(",\"\r\n") == std::string::npos ? text : '"' + text + '"';
+}
+
+} // namespace
+
+std::string csv_text(const Table& table) {
     std::string text;
     for (const Table::Heading& heading : table.columns) {
-        text += heading.name + (&heading == &table.columns.back() ? '\n' : ',');
+        text += field(heading.name) + (&heading == &table.columns.back() ? '\n' : ',');
     }
     for (const std::vector<Value>& row : table.rows) {
-        std::vector<std::string> fields;
         for (const Value& value : row) {
-            const auto* number = std::get_if<double>(&value);
-            fields.push_back(number == nullptr     ? std::get<std::string>(value)
-                             : std::isnan(*number) ? ""
-                                                   : fmt::format("{:.9g}", *number));
+            text += field(value) + (&value == &row.back() ? '\n' : ',');
         }
-        text += fmt::format("{}\n", fmt::join(fields, ","));
     }
-    write_file(path, {text});
+    return text;
+}
+
+void write_csv(const std::filesystem::path& path, const Table& table) {
+    write_file(path, {csv_text(table)});
 }
 
 } // namespace phasor

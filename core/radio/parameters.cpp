@@ -258,7 +258,11 @@ const EngineDescription& description() {
                                  {input_groups[1], observation_parameters(), when_simulated()},
                                  {input_groups[2], sky_parameters(), when_simulated()}}),
         .layers = {"dirty", "psf"},
-        .outputs = {".fits", ".npy", ".png"}};
+        .outputs = {".fits", ".npy", ".png", ".pdf"},
+        .suggested_sweep = {"Sweep facets against planes",
+                            {{"facets", "1, 4, 16, 64"}, {"w-planes", "4, 8, 16, 32"}},
+                            {{"method", "w-facets"}},
+                            "error"}};
     return radio;
 }
 

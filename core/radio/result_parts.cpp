@@ -57,7 +57,7 @@ std::vector<Metric> run_metrics(const Layer& dirty, const Coverage& coverage, co
                                 {"rms", "RMS", rms, fmt::format("{:.4g} {}", rms, dirty.unit)}};
     if (const double ratio = peak / rms; ratio > 0) {
         metrics.push_back({"dynamic_range", "Dynamic range", ratio,
-                           fmt::format("{:.1f} ({:.1f} dB)", ratio, 10 * std::log10(ratio))});
+                           fmt::format("{:.1f} ({:.1f} dB)", ratio, 10 * std::log10(ratio)), true});
     }
     metrics.push_back(count_metric("samples", "Samples imaged", coverage.used));
     if (coverage.too_long > 0) {
@@ -73,9 +73,9 @@ std::vector<Metric> run_metrics(const Layer& dirty, const Coverage& coverage, co
 
 void add_error(Result& result, double error, int pixels) {
     result.headline = "error " + format_quantity(error, Dimension::none, 2);
-    result.metrics.insert(
-        result.metrics.begin(),
-        {"error", "Error", error, fmt::format("{} at {} pixels", format_quantity(error, Dimension::none, 2), pixels)});
+    result.metrics.insert(result.metrics.begin(),
+                          {{"error", "Error", error, format_quantity(error, Dimension::none, 2)},
+                           count_metric("checked_pixels", "Pixels checked", pixels)});
 }
 
 void add_beam(Result& result, const Beam& beam) {

@@ -55,6 +55,7 @@ Amplitudes read_amplitudes(const std::string& path, Progress& progress) {
 void ImageAnalysis::begin(Result& result, const Settings& settings, Layer image, std::shared_ptr<const Raster> pixels,
                           ImageOrigin origin, Focuser& focuser, StageTimer& timer) {
     settings_ = settings;
+    result.parameters["chip"] = 1.0 * search().chip;
     origin_ = std::move(origin);
     if (const Shape looks = looks_from(settings, pixels->shape()); looks.size() > 1) {
         const auto means = focuser.multilook(*pixels, looks);
@@ -104,7 +105,9 @@ void ImageAnalysis::compare(Result& result, Progress& progress) {
 }
 
 TargetSearch ImageAnalysis::search() const {
-    return {settings_.integer("targets"), settings_.integer("chip"), origin_.azimuth_chirp};
+    const auto chip = settings_.optional_integer("chip");
+    return {settings_.integer("targets"), chip.value_or(usual_chip), origin_.azimuth_chirp,
+            chip.value_or(2 * usual_chip)};
 }
 
 /// A click on a view of the whole image misses by many pixels, so a listed target wins over its own side lobes.

@@ -148,10 +148,11 @@ Parameters target_parameters() {
         {.name = "chip",
          .label = "Chip",
          .kind = integer,
-         .initial = "64",
+         .initial = "auto",
          .allowed = {8, 256},
          .slider = {16, 128},
-         .help = "Pixels along each side of the piece that is measured around a peak."},
+         .help = "Pixels along each side of the piece that is measured around a peak. auto is 64, or 128 if the side "
+                 "lobes need it."},
         limit("pslr-limit", "PSLR", "-20"),
         limit("islr-limit", "ISLR", "-15"),
     };
@@ -253,7 +254,12 @@ const EngineDescription& focus_description() {
                                  {"Simulation", scene_parameters(), when_simulated()}}),
         .inspection_hint = "Click near a target to measure it",
         .layers = {"image", "multilook", "raw", "range-compressed", "range-doppler", "migration-corrected"},
-        .outputs = {".npy", ".tif", ".img", ".png", ".csv"}};
+        .outputs = {".npy", ".tif", ".img", ".png", ".pdf", ".csv"},
+        .suggested_sweep = {"Sweep the window",
+                            {{"side-lobes", "-40:-15:6"}, {"window", "taylor, kaiser"}},
+                            {},
+                            "range_pslr_db",
+                            "range_resolution"}};
     return focus;
 }
 

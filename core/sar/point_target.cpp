@@ -14,6 +14,7 @@ namespace {
 
 constexpr int oversampling = 32;
 constexpr int side_lobes = 10;
+constexpr std::string_view cut_off = "side lobes cut off";
 constexpr double faintest_db = 12; // below the brightest; side lobes lie lower
 
 struct Point {
@@ -118,7 +119,7 @@ std::optional<LobeFigures> measure_lobes(Cut cut, std::string& flaw) {
         rest += std::reduce(null + 1, side.powers.end());
         highest = greater(highest, *std::max_element(null, side.powers.end()));
         if (std::ssize(side.powers) <= (side_lobes + 1) * side.null && flaw.empty()) {
-            flaw = fmt::format("side lobes cut off in {}; try a larger chip", axis);
+            flaw = fmt::format("{} in {}", cut_off, axis);
         }
     }
     LobeFigures figures{decibels(highest / peak),
@@ -168,11 +169,11 @@ Pixel brightest_in(const Raster& image, const Region& region) {
     return {region.first.row + place.row, region.first.column + place.column};
 }
 
-std::string measuring_convention(int chip) {
+std::string measuring_convention(std::optional<int> chip) {
     return fmt::format(
-        "{0} x {0} chip, {1}x oversampled; cuts along the side lobes; main lobe from null to null, and {2} "
+        "{0} x {0} chip{3}, {1}x oversampled; cuts along the side lobes; main lobe from null to null, and {2} "
         "peak-to-null distances of side lobes on each side",
-        chip, oversampling, side_lobes);
+        chip.value_or(usual_chip), oversampling, side_lobes, chip ? "" : " (doubled if side lobes need it)");
 }
 
 TargetResponse measure_target(const Raster& image, Pixel brightest, const TargetSearch& search) {
@@ -204,6 +205,11 @@ TargetResponse measure_target(const Raster& image, Pixel brightest, const Target
     target.power_db = decibels(chip.power(peak.row, peak.column));
     target.range = measure_lobes({chip, peak, true}, target.flaw);
     target.azimuth = measure_lobes({chip, peak, false}, target.flaw);
+    if (target.flaw.starts_with(cut_off) && 2 * search.chip <= search.largest_chip) {
+        TargetSearch wider = search;
+        wider.chip *= 2;
+        return measure_target(image, brightest, wider);
+    }
     return target;
 }
 

@@ -31,14 +31,17 @@ struct TargetResponse {
     Pixel chip_corner;
 };
 
+inline constexpr int usual_chip = 64;
+
 struct TargetSearch {
     int most;
     int chip;
     double azimuth_chirp = 0; ///< the plan's, if it is known; it would alias the far side lobes in a chip
+    int largest_chip = 0;     ///< that it may double to, where side lobes are cut off
 };
 
 /// How the figures are defined, to print beside them.
-std::string measuring_convention(int chip);
+std::string measuring_convention(std::optional<int> chip);
 
 /// The region may reach past the image.
 Pixel brightest_in(const Raster& image, const Region& region);

@@ -22,7 +22,7 @@ void add_sharpness(Result& result, const PowerSums& sums) {
         const double contrast = spread(pixels, sums.power, sums.squares);
         result.metrics.insert(result.metrics.end(),
                               {{"entropy", "Entropy", sums.entropy(), fmt::format("{:.3f}", sums.entropy())},
-                               {"contrast", "Contrast", contrast, fmt::format("{:.4g}", contrast)}});
+                               {"contrast", "Contrast", contrast, fmt::format("{:.4g}", contrast), true}});
     }
 }
 
@@ -82,8 +82,8 @@ void add_similarity(Result& result, const Amplitudes& image, const Amplitudes& r
     }
     result.metrics.insert(result.metrics.end(),
                           {{"mse", "MSE", mse, fmt::format("{:.3g}", mse)},
-                           {"psnr_db", "PSNR", psnr, mse > 0 ? fmt::format("{:.2f} dB", psnr) : "identical"},
-                           {"ssim", "SSIM", ssim, fmt::format("{:.4f}", ssim)}});
+                           {"psnr_db", "PSNR", psnr, mse > 0 ? fmt::format("{:.2f} dB", psnr) : "identical", true},
+                           {"ssim", "SSIM", ssim, fmt::format("{:.4f}", ssim), true}});
 }
 
 } // namespace phasor::sar

@@ -43,7 +43,7 @@ bool meets_limits(const TargetResponse& target, const Settings& settings) {
 void report_targets(Result& result, const Settings& settings, const std::vector<TargetResponse>& targets) {
     const bool has_limits = settings.optional_number("pslr-limit") || settings.optional_number("islr-limit");
     Table table{.name = "targets",
-                .caption = measuring_convention(settings.integer("chip")),
+                .caption = measuring_convention(settings.optional_integer("chip")),
                 .frame = result.layer("image").frame,
                 .columns = {{"row", "Row"},
                             {"column", "Column"},

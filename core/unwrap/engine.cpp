@@ -140,7 +140,7 @@ public:
             if (const auto compared = static_cast<double>(errors.statistics.count); compared > 0) {
                 const double share = static_cast<double>(errors.statistics.zeros) / compared;
                 result.metrics.push_back(
-                    {"right_cycle_share", "In the right cycle", share, fmt::format("{:.3f}%", 100 * share)});
+                    {"right_cycle_share", "In the right cycle", share, fmt::format("{:.3f}%", 100 * share), true});
                 result.headline = result.metrics.back().text + " right";
             }
         }

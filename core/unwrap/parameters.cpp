@@ -164,7 +164,11 @@ const EngineDescription& description() {
         .inspection_hint = "Click for a row's profile, or Shift-drag any line",
         .layers = {"unwrapped", "height", "displacement", "wrapped", "filtered", "coherence", "quality", "residues",
                    "components", "order", "errors"},
-        .outputs = {".npy", ".tif", ".img", ".png"}};
+        .outputs = {".npy", ".tif", ".img", ".png", ".pdf"},
+        .suggested_sweep = {"Sweep the quality window",
+                            {{"quality-window", "3:13:6"}, {"quality", "variance, correlation, gradient"}},
+                            {{"method", "quality"}},
+                            "right_cycle_share"}};
     return engine;
 }
 

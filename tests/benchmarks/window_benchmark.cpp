@@ -31,7 +31,7 @@ void print(std::string_view label, std::vector<double> times) {
 void measure(const QString& input) {
     constexpr int steps = 11;
     WindowDriver driver;
-    const double first = milliseconds_to_screen(driver, [&] { driver.window.open(input); });
+    const double first = milliseconds_to_screen(driver, [&] { driver.window.files().open(input); });
     driver.settle();
     fmt::print("{} on {}, {}: first picture after {:.0f} ms\n", input.toStdString(), driver.result().device,
                driver.view().display_path().toStdString(), first);

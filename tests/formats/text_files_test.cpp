@@ -97,7 +97,7 @@ TEST_F(TextFiles, ABrokenRecipeNamesTheCause) {
     EXPECT_FAILS_SAYING(recipe(start + "size = 5\n"), "line 3: unknown key 'size'");
     EXPECT_FAILS_SAYING(recipe(start + "format = 2\n"), "format = 1 only");
     EXPECT_FAILS_SAYING(recipe(start + "[parameters]\nsise = 5\n"), "no parameter 'sise'");
-    EXPECT_FAILS_SAYING(recipe(start + "[parameters]\nsize = [5]\n"), "must be a number");
+    EXPECT_FAILS_SAYING(recipe(start + "[parameters]\nsize = true\n"), "must be a number");
     EXPECT_FAILS_SAYING(recipe("engine = 'sonar'\ninput = 'x'\n"), "no engine 'sonar'");
 }
 

@@ -2,12 +2,14 @@
 #include "widgets/theme.hpp"
 
 #include <QApplication>
+#include <QStandardPaths>
 #include <gtest/gtest.h>
 
 int main(int count, char** arguments) {
     testing::InitGoogleTest(&count, arguments);
     phasor::GlCanvas::prepare_application();
     QApplication application(count, arguments);
+    QStandardPaths::setTestModeEnabled(true); // keeps the list of recent files out of the user's own
     phasor::apply_theme(application);
     return RUN_ALL_TESTS();
 }

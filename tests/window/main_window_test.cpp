@@ -6,6 +6,7 @@
 #include "widgets/banner.hpp"
 #include "widgets/image_panel.hpp"
 #include "widgets/slider_scale.hpp"
+#include "widgets/table_view.hpp"
 
 #include <QCheckBox>
 #include <QDropEvent>
@@ -14,7 +15,6 @@
 #include <QPushButton>
 #include <QSlider>
 #include <QTabBar>
-#include <QTableView>
 #include <QTest>
 #include <QToolButton>
 #include <qcustomplot.h>
@@ -153,7 +153,7 @@ TEST_F(Window, OpensWhatIsDropped) {
 
 TEST_F(Window, ExportsTheLayerShownWithItsBeam) {
     for (const char* name : {"shown.png", "shown.fits"}) {
-        driver_.window.export_to(QString::fromStdString(folder_ / name));
+        driver_.window.files().export_to(QString::fromStdString(folder_ / name));
     }
     ASSERT_TRUE(QTest::qWaitFor([&] { return std::filesystem::exists(folder_ / "shown.fits"); }, 60'000));
     EXPECT_NEAR(FitsFile::open(folder_ / "shown.fits").number("BMAJ").value_or(0) * degree,
@@ -166,7 +166,7 @@ TEST_F(Window, TheSarTabMeasuresTargetsLiveAndTheRadioTabKeepsItsSettings) {
     auto& tabs = driver_.part<QTabBar>("engines");
     QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
     driver_.settle();
-    const auto& table = *driver_.part<QTableView>().model();
+    const auto& table = *driver_.part<TableView>().model();
     ASSERT_EQ(table.rowCount(), 9);
     EXPECT_NEAR(table.index(0, 3).data().toString().toDouble(), -13.26, 0.2);
     driver_.choose("window", "taylor");
@@ -198,7 +198,7 @@ TEST_F(Window, AClickNearATargetShowsItsCutsWithTheoryAndThenAGhost) {
     driver_.open("preset:tops");
     click_pixel(driver_.view(), {figure(driver_.result(), 7, "column") + 14, figure(driver_.result(), 7, "row") - 11});
     driver_.settle();
-    EXPECT_EQ(driver_.part<QTableView>().currentIndex().row(), 7);
+    EXPECT_EQ(driver_.part<TableView>().currentIndex().row(), 7);
     EXPECT_EQ(curves_shown(driver_), (QStringList{"measured", "theory"}));
     driver_.part<QWidget>("pslr-limit").findChild<QToolButton*>()->click();
     driver_.settle();
@@ -214,7 +214,7 @@ TEST_F(Window, TheCfarTableSortsAndMovesTheCut) {
     driver_.open("preset:masking");
     EXPECT_EQ(curves_shown(driver_), (QStringList{"map", "OS", "CA", "GO", "SO"}));
     driver_.open("preset:pulses");
-    auto& table = driver_.part<QTableView>();
+    auto& table = driver_.part<TableView>();
     table.sortByColumn(0, Qt::DescendingOrder);
     table.selectRow(0);
     driver_.settle();

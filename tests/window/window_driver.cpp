@@ -27,7 +27,7 @@ void WindowDriver::settle() {
 }
 
 void WindowDriver::open(const QString& input) {
-    window.open(input);
+    window.files().open(input);
     settle();
 }
 

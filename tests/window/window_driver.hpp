@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/window/file_actions.hpp"
 #include "app/window/main_window.hpp"
 #include "widgets/image_view.hpp"
 

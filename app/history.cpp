@@ -1,0 +1,106 @@
+#include "app/history.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace phasor {
+namespace {
+
+bool has_same_input(const Recipe& a, const Recipe& b) {
+    return a.engine == b.engine && a.input == b.input && a.title == b.title;
+}
+
+std::set<std::string> changed_names(const Recipe& before, const Recipe& after) {
+    std::vector<std::pair<std::string, std::string>> different;
+    std::ranges::set_symmetric_difference(before.parameters, after.parameters, std::back_inserter(different));
+    std::set<std::string> names;
+    for (const auto& [name, text] : different) {
+        names.insert(name);
+    }
+    return names;
+}
+
+std::string describe_change(const History::Entry* before, const Recipe& after) {
+    if (before == nullptr || !has_same_input(before->recipe, after)) {
+        return after.title;
+    }
+    std::vector<std::string> changes;
+    for (const std::string& name : changed_names(before->recipe, after)) {
+        changes.push_back(name + " " + (after.parameters.contains(name) ? after.parameters.at(name) : "default"));
+    }
+    return fmt::to_string(fmt::join(changes, ", "));
+}
+
+} // namespace
+
+History::Entry* History::find(int number) {
+    const auto found = std::ranges::find(entries_, number, &Entry::number);
+    return found == entries_.end() ? nullptr : &*found;
+}
+
+void History::record(const Recipe& recipe, const Result& result, Clock::time_point now) {
+    if (const Entry* latest = find(current_); latest == nullptr || latest->recipe != recipe) {
+        append(recipe, now);
+    }
+    Entry& entry = *find(current_);
+    entry.milliseconds = result.milliseconds;
+    entry.headline = result.headline.empty() ? entry.headline : result.headline;
+}
+
+void History::append(const Recipe& recipe, Clock::time_point now) {
+    const Entry* latest = find(current_);
+    const Entry* parent = latest != nullptr ? find(latest->parent) : nullptr;
+    if (parent != nullptr && !latest->pinned && appended_at_ && now - *appended_at_ < std::chrono::seconds(1) &&
+        has_same_input(parent->recipe, recipe) && changed_names(parent->recipe, recipe).size() == 1 &&
+        changed_names(parent->recipe, recipe) == changed_names(parent->recipe, latest->recipe)) {
+        current_ = parent->number;
+        entries_.pop_back();
+        --count_;
+    }
+    entries_.push_back({++count_, current_, recipe, describe_change(find(current_), recipe)});
+    current_ = count_;
+    appended_at_ = now;
+    undone_.clear();
+    if (std::cmp_greater(std::ranges::count(entries_, false, &Entry::pinned), most_unpinned)) {
+        entries_.erase(std::ranges::find(entries_, false, &Entry::pinned));
+    }
+}
+
+std::optional<Recipe> History::go_to(int number) {
+    const Entry* entry = find(number);
+    if (entry == nullptr) {
+        return std::nullopt;
+    }
+    current_ = number;
+    appended_at_.reset();
+    return entry->recipe;
+}
+
+std::optional<Recipe> History::undo() {
+    const Entry* entry = find(current_);
+    auto recipe = entry != nullptr ? go_to(entry->parent) : std::nullopt;
+    if (recipe) {
+        undone_.push_back(entry->number);
+    }
+    return recipe;
+}
+
+std::optional<Recipe> History::redo() {
+    if (undone_.empty()) {
+        return std::nullopt;
+    }
+    const int number = undone_.back();
+    undone_.pop_back();
+    return go_to(number);
+}
+
+void History::set_pinned(int number, bool pinned) {
+    if (Entry* entry = find(number)) {
+        entry->pinned = pinned;
+    }
+}
+
+} // namespace phasor

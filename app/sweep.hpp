@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/engines.hpp"
+
+#include <functional>
+
+namespace phasor {
+
+struct SweepAxis {
+    std::string parameter;
+    std::vector<std::string> values;
+};
+
+/// From a list, "1, 4, 16", or FIRST:LAST:COUNT. Semicolons separate values that have commas. Throws UsageError.
+SweepAxis parse_sweep_axis(const EngineDescription& engine, const std::string& parameter, std::string_view text);
+
+struct Sweep {
+    Recipe recipe;
+    std::vector<SweepAxis> axes; ///< one or two
+
+    /// Points by the first axis and the second.
+    [[nodiscard]] Shape shape() const;
+    [[nodiscard]] Recipe recipe_at(Pixel place) const;
+};
+
+/// Throws a UsageError if a swept parameter would have no effect.
+void require_effective(const Sweep& sweep);
+
+inline constexpr std::string_view time_metric = "compute_ms";
+
+struct SweepPoint {
+    Pixel place;
+    std::vector<Metric> metrics; ///< with the time first
+    std::string failure;         ///< why it has none
+
+    /// NaN if it has no such metric.
+    [[nodiscard]] double value(std::string_view name) const;
+};
+
+/// Runs and checks each point `repeat` times over. One that fails is reported, and the rest go on.
+void run_sweep(const Sweep& sweep, int repeat, Progress& progress,
+               const std::function<void(const SweepPoint&)>& finished);
+
+/// Every metric that some point has.
+std::vector<Metric> metrics_of(const std::vector<SweepPoint>& points);
+
+Table sweep_table(const Sweep& sweep, const std::vector<SweepPoint>& points);
+
+/// The points that no other beats in both metrics, from the best `x` to the best `y`.
+std::vector<std::size_t> frontier(const std::vector<SweepPoint>& points, const Metric& x, const Metric& y);
+
+} // namespace phasor

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "app/sweep.hpp"
+#include "core/base/worker.hpp"
+
+#include <QWidget>
+
+#include <array>
+
+class QComboBox;
+class QLineEdit;
+class QPushButton;
+
+namespace phasor {
+
+class ParameterForm;
+class SweepView;
+
+/// Sweeps one or two parameters from the form's recipe, on a thread and an engine of its own.
+class SweepPanel final : public QWidget {
+    Q_OBJECT
+
+public:
+    /// Both must outlive the panel.
+    SweepPanel(const EngineDescription& engine, const ParameterForm& form);
+
+    void start_suggested();
+    void cancel();
+    void export_to(const QString& path);
+    [[nodiscard]] bool is_running() const { return is_running_; }
+
+signals:
+    void chosen(const Recipe& recipe);
+    void failed(const QString& why);
+
+private:
+    QLayout* make_axis_controls();
+    QLayout* make_metric_controls();
+    void start(Recipe recipe);
+    void set_running(bool running);
+    void add_point(const SweepPoint& point);
+    void show_points();
+
+    const EngineDescription& engine_;
+    const ParameterForm& form_;
+    std::array<QComboBox*, 2> parameters_{};
+    std::array<QLineEdit*, 2> values_{};
+    std::array<QComboBox*, 2> metrics_{}; ///< up the plot, and along it
+    QPushButton* start_;
+    SweepView* view_;
+
+    Sweep sweep_;
+    std::vector<SweepPoint> points_;
+    std::array<std::string, 2> wanted_metrics_;
+    bool is_running_ = false;
+    int ticket_ = 0;
+    Worker worker_; ///< last, so that its job ends before the rest goes
+};
+
+} // namespace phasor
