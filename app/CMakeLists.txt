@@ -14,6 +14,7 @@ target_link_libraries(phasor-cli PRIVATE phasor_app PkgConfig::CLI11)
 
 add_library(phasor_window STATIC
     window/file_actions.cpp
+    window/lesson_panel.cpp
     window/main_window.cpp
     window/run_controller.cpp
     window/run_list.cpp
@@ -21,9 +22,12 @@ add_library(phasor_window STATIC
     window/status_bar.cpp
     window/sweep_panel.cpp
     window/sweep_view.cpp
+    window/teaching_actions.cpp
     window/workspace.cpp
 )
 set_target_properties(phasor_window PROPERTIES AUTOMOC ON)
+file(GLOB lessons CONFIGURE_DEPENDS ../resources/lessons/*.lesson)
+qt_add_resources(phasor_window lessons PREFIX / BASE ../resources FILES ${lessons} ../resources/icons/phasor.png)
 target_link_libraries(phasor_window PUBLIC phasor_app phasor_widgets)
 
 add_executable(phasor window/main.cpp)

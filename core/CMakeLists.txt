@@ -1,4 +1,5 @@
 add_library(phasor_core STATIC
+    base/box_statistics.cpp
     base/buffer.cpp
     base/contours.cpp
     base/cpu.cpp
@@ -43,6 +44,7 @@ add_library(phasor_core STATIC
     formats/fits_writer.cpp
     formats/gdal_files.cpp
     formats/input_identity.cpp
+    formats/lesson_file.cpp
     formats/mat_reader.cpp
     formats/measurement_set_reader.cpp
     formats/npy_writer.cpp

@@ -68,10 +68,7 @@ void write_pdf(const std::filesystem::path& path, Figure figure, int side) {
         page.setPageSize(
             QPageSize(QSizeF(fit_page(figure, side)) / dots_per_inch, QPageSize::Inch, {}, QPageSize::ExactMatch));
         page.setPageMargins({});
-        QPalette on_paper(Qt::white);
-        on_paper.setColor(QPalette::Text, Qt::black);
-        on_paper.setColor(QPalette::PlaceholderText, QColor(60, 60, 60));
-        paint_page(page, figure, side, on_paper);
+        paint_page(page, figure, side, light_palette());
     }
     write_bytes(path, buffer);
 }

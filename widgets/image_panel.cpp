@@ -56,6 +56,11 @@ ImagePanel::ImagePanel(ImageView* view, HistogramPlot* histogram, CutPlot* cuts,
     });
     connect(view_, &ImageView::picked, this,
             [this](const Place& place) { pick(pick_at(view_->figure().layer, place)); });
+    connect(view_, &ImageView::limits_dragged, this, [this](Range limits) {
+        clip_->setCurrentText("custom");
+        view_->set_limits(limits);
+        histogram_->show_values(view_->figure().layer, limits);
+    });
     connect(histogram_, &HistogramPlot::limits_dragged, this, [this](Range limits) {
         clip_->setCurrentText("custom");
         view_->set_limits(limits);
@@ -156,6 +161,10 @@ void ImagePanel::show_layers(const std::vector<Layer>& layers, bool is_new_input
         clip_->setCurrentIndex(clip_->findData(default_share));
         mark_.reset();
         view_->fit();
+    }
+    if (const auto wanted = std::ranges::find(layers_, preferred_, &Layer::name); wanted != layers_.end()) {
+        preferred_.clear();
+        tabs_->setCurrentIndex(static_cast<int>(wanted - layers_.begin()));
     }
     show_chosen_layer();
 }

@@ -28,6 +28,8 @@ public:
     void show_layers(const std::vector<Layer>& layers, bool is_new_input);
     /// The layer whose tab is chosen; empty before the first result.
     [[nodiscard]] std::string wanted_layer() const;
+    /// From the next run that has it.
+    void prefer_layer(const std::string& name) { preferred_ = name; }
     /// For when the chosen layer will not come.
     void show_tab_of_layer_shown();
 
@@ -64,6 +66,7 @@ private:
     QComboBox* colours_;
 
     std::vector<Layer> layers_;
+    std::string preferred_;
     std::weak_ptr<const Raster> source_; ///< of the layer shown, before its reading was chosen
     QString look_;                       ///< what the view's colours were last made from
     std::optional<Pick> mark_;           ///< empty while the cuts follow the peak

@@ -1,5 +1,6 @@
 #include "widgets/image_view.hpp"
 
+#include "core/base/box_statistics.hpp"
 #include "widgets/figure_painter.hpp"
 #include "widgets/gl_canvas.hpp"
 #include "widgets/theme.hpp"
@@ -55,6 +56,7 @@ void ImageView::set_layer(const Layer& layer) {
         cells_excerpt_ = {};
     }
     figure_.layer = layer;
+    measure_box();
     if (centre) {
         figure_.centre = *centre;
         figure_.zoom = lesser(figure_.zoom * growth, most_zoom);
@@ -180,12 +182,41 @@ void ImageView::paint_overlay() {
     }
     paint_annotations(painter, figure_, palette());
     painter.setClipRect(figure_.frame());
+    if (box_) {
+        paint_box(painter, *box_);
+    }
     if (marker_) {
         paint_marker(painter, *marker_);
     }
     if (const auto pixel = pointer_ ? figure_.pixel_at(*pointer_) : std::nullopt; pixel && figure_.layer.overlay) {
         paint_cursor_boxes(painter, *pixel);
     }
+}
+
+void ImageView::measure_box() {
+    try {
+        box_text_ = box_ ? QString::fromStdString(describe_box(*figure_.layer.raster, *box_)) : QString();
+    } catch (const std::exception& error) {
+        box_text_ = error.what();
+    }
+    overlay_->update();
+}
+
+void ImageView::paint_box(QPainter& painter, const Region& box) const {
+    const QRect frame = figure_.frame();
+    const QRect label =
+        painter.boundingRect(frame.adjusted(4, 0, -4, -2), Qt::AlignBottom | Qt::TextWordWrap, box_text_);
+    painter.setPen(QPen(Qt::white, 1, Qt::DashLine));
+    painter.drawRect(figure_.to_page(box));
+    painter.fillRect(label.adjusted(-4, -2, 4, 2), QColor(0, 0, 0, 170));
+    painter.drawText(label, Qt::TextWordWrap, box_text_);
+}
+
+void ImageView::drag_contrast(QPointF shift) {
+    const double width = limits_at_press_.high - limits_at_press_.low;
+    const double middle = limits_at_press_.low + width * (0.5 + 2 * shift.x() / figure_.area.width());
+    const double half = width / 2 * std::exp2(8 * shift.y() / figure_.area.height());
+    emit limits_dragged({middle - half, middle + half});
 }
 
 void ImageView::paint_marker(QPainter& painter, const Place& place) const {
@@ -241,6 +272,12 @@ void ImageView::mousePressEvent(QMouseEvent* event) {
     dragging_ = false;
     const auto pixel = figure_.pixel_at(event->position());
     drawing_ = pixel && event->modifiers().testFlag(Qt::ShiftModifier);
+    limits_at_press_ = figure_.scale.limits;
+    if (event->modifiers() == Qt::ControlModifier) { // a click alone removes the box
+        box_corner_ = pixel;
+        box_.reset();
+        measure_box();
+    }
     if (pixel && drawing_) {
         marker_ = {*pixel};
     }
@@ -248,7 +285,16 @@ void ImageView::mousePressEvent(QMouseEvent* event) {
 
 void ImageView::mouseMoveEvent(QMouseEvent* event) {
     pointer_ = event->position();
-    if (const auto pixel = figure_.pixel_at(*pointer_); drawing_ && marker_ && pixel) {
+    const auto pixel = figure_.pixel_at(*pointer_);
+    if (event->buttons() == Qt::RightButton && pressed_at_ && figure_.layer.raster) {
+        drag_contrast(*pointer_ - *pressed_at_);
+    } else if (box_corner_) {
+        if (pixel) {
+            box_ = {{lesser(pixel->row, box_corner_->row), lesser(pixel->column, box_corner_->column)},
+                    {std::abs(pixel->row - box_corner_->row) + 1, std::abs(pixel->column - box_corner_->column) + 1}};
+            measure_box();
+        }
+    } else if (drawing_ && marker_ && pixel) {
         marker_->end = pixel;
         emit picked(*marker_);
     } else if (!drawing_ && figure_.layer.raster && pressed_at_ &&
@@ -262,10 +308,12 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void ImageView::mouseReleaseEvent(QMouseEvent* event) {
-    if (const auto pixel = figure_.pixel_at(event->position()); pixel && pressed_at_ && !dragging_ && !drawing_) {
+    if (const auto pixel = figure_.pixel_at(event->position());
+        pixel && pressed_at_ && !dragging_ && !drawing_ && !box_corner_ && event->button() == Qt::LeftButton) {
         emit picked({*pixel});
     }
     pressed_at_.reset();
+    box_corner_.reset();
     drawing_ = false;
 }
 

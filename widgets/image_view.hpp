@@ -36,6 +36,8 @@ public:
     [[nodiscard]] const Figure& figure() const { return figure_; }
     /// Null without OpenGL.
     [[nodiscard]] GlCanvas* canvas() const { return canvas_; }
+    /// The statistics of the box drawn with Ctrl held; empty if there is none.
+    [[nodiscard]] const QString& box_text() const { return box_text_; }
     /// How pixels reach the screen, in words.
     [[nodiscard]] QString display_path() const;
 
@@ -44,6 +46,8 @@ signals:
     void pointed(const QString& read_out);
     /// By a click, or by a drag with Shift held.
     void picked(const Place& place);
+    /// By the right button, as in DS9: sideways for the level, and up for more contrast.
+    void limits_dragged(Range limits);
     void display_path_changed();
     /// New pixels have reached the screen.
     void pixels_shown();
@@ -66,6 +70,9 @@ private:
     void paint_marker(QPainter& painter, const Place& place) const;
     void paint_cursor_boxes(QPainter& painter, Pixel pixel) const;
     void report_pointer();
+    void measure_box();
+    void paint_box(QPainter& painter, const Region& box) const;
+    void drag_contrast(QPointF shift);
 
     Figure figure_;
     GlCanvas* canvas_ = nullptr;
@@ -76,6 +83,10 @@ private:
     std::optional<QPointF> pressed_at_;
     bool dragging_ = false;
     bool drawing_ = false;
+    Range limits_at_press_;
+    std::optional<Pixel> box_corner_; ///< while a box is being drawn
+    std::optional<Region> box_;
+    QString box_text_;
 
     // For painting without OpenGL.
     std::vector<float> cells_;

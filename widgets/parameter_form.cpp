@@ -63,6 +63,11 @@ void ParameterForm::show_in_use(const Values& values) {
     refresh();
 }
 
+void ParameterForm::show_only(std::optional<std::vector<std::string>> names) {
+    only_ = std::move(names);
+    refresh();
+}
+
 void ParameterForm::offer_pixel(Pixel pixel) {
     for (const Row& row : rows_) {
         row.editor->offer_pixel(pixel);
@@ -73,11 +78,12 @@ void ParameterForm::refresh() {
     const Settings settings(parameters_, recipe_);
     for (const auto& [parameter, heading, label, editor] : rows_) {
         // A group that does not apply is hidden; within one, what another choice would bring into play is greyed.
-        const bool shown = std::ranges::any_of(rows_, [&, group = heading](const Row& row) {
-            return row.heading == group && settings.applies(*row.parameter);
-        });
+        const bool shown = only_ ? std::ranges::count(*only_, parameter->name) > 0
+                                 : std::ranges::any_of(rows_, [&, group = heading](const Row& row) {
+                                       return row.heading == group && settings.applies(*row.parameter);
+                                   });
         const bool applies = settings.applies(*parameter);
-        heading->setVisible(shown);
+        heading->setVisible(shown && !only_);
         for (QWidget* widget : {label, static_cast<QWidget*>(editor)}) {
             widget->setVisible(shown);
             widget->setEnabled(applies);

@@ -22,6 +22,8 @@ public:
     /// Shows what a run made of the automatic values.
     void show_in_use(const Values& values);
 
+    /// Hides the other controls; with no list, shows all again.
+    void show_only(std::optional<std::vector<std::string>> names);
     /// For a parameter that waits for a click on the image.
     void offer_pixel(Pixel pixel);
 
@@ -43,6 +45,7 @@ private:
     std::vector<Row> rows_;
     Recipe recipe_;
     Values in_use_;
+    std::optional<std::vector<std::string>> only_;
 };
 
 } // namespace phasor

@@ -103,8 +103,10 @@ void TableView::show_table(const std::shared_ptr<const Table>& table) {
         const bool is_empty =
             std::ranges::all_of(table->rows, [&](const auto& row) { return row[column] == Value(""); });
         setColumnHidden(column, is_empty && !table->rows.empty());
+        // Qt's own sizing leaves room for a sort arrow in every heading.
+        const int heading = fontMetrics().size(0, QString::fromStdString(table->columns[column].label)).width();
+        setColumnWidth(column, greater(heading + 14, sizeHintForColumn(column) + 4));
     }
-    resizeColumnsToContents();
 }
 
 void TableView::select_at(const Pick& pick) {

@@ -7,14 +7,34 @@
 
 namespace phasor {
 
-void apply_theme(QApplication& application) {
-    QApplication::setStyle("Fusion");
-    QApplication::setPalette(dark_palette());
+namespace {
+
+Theme applied;
+
+} // namespace
+
+void apply_theme(Theme theme) {
+    static const QFont usual_font = [] {
+        QApplication::setStyle("Fusion");
+        return QApplication::font();
+    }();
+    applied = theme;
+    const QPalette palette = theme.is_light ? light_palette() : dark_palette();
+    QFont font = usual_font;
+    font.setPointSizeF(font.pointSizeF() * (theme.is_presenting ? 1.5 : 1));
+    qApp->setStyleSheet({}); // or the widgets that exist keep their font and colours
+    QApplication::setFont(font);
+    QApplication::setPalette(palette);
     QFile style(":/style.qss");
     style.open(QFile::ReadOnly);
-    // Style sheets have no name for this role before Qt 6.5.
-    application.setStyleSheet(
-        QString(style.readAll()).replace("palette(placeholder-text)", dark_palette().placeholderText().color().name()));
+    // Style sheets have no name for this role before Qt 6.5, and no relative font sizes.
+    qApp->setStyleSheet(QString(style.readAll())
+                            .replace("palette(placeholder-text)", palette.placeholderText().color().name())
+                            .replace("LARGE", QString::number(qRound(font.pointSizeF() * 4 / 3)) + "pt"));
+}
+
+Theme current_theme() {
+    return applied;
 }
 
 QLabel* plain_label(const QString& text, const char* role) {

@@ -4,6 +4,7 @@
 #include "app/recipes.hpp"
 #include "app/saved_work.hpp"
 #include "app/window/main_window.hpp"
+#include "app/window/teaching_actions.hpp"
 #include "app/window/workspace.hpp"
 #include "core/formats/table_file.hpp"
 #include "widgets/banner.hpp"
@@ -144,6 +145,10 @@ void FileActions::add_save_menu(QToolBar& bar) {
 }
 
 void FileActions::open(const QString& input, const std::string& engine) {
+    if (input.endsWith(".lesson", Qt::CaseInsensitive)) {
+        open_lesson(window_, input);
+        return;
+    }
     try {
         const std::string reader = engine.empty() ? engine_for(input, window_.engine().name, &window_) : engine;
         if (reader.empty()) {

@@ -7,6 +7,7 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QSettings>
 #include <QStandardPaths>
 
 #include <clocale>
@@ -23,7 +24,8 @@ int main(int count, char** arguments) {
     std::setlocale(LC_NUMERIC, "C"); // Qt has taken the user's locale, and C libraries would write decimal commas
     QApplication::setOrganizationName("phasor");
     QApplication::setApplicationVersion(PHASOR_VERSION);
-    apply_theme(application);
+    QApplication::setWindowIcon(QIcon(":/icons/phasor.png"));
+    apply_theme({.is_light = QSettings().value("light").toBool()});
 
     QCommandLineParser parser;
     const QCommandLineOption painting("painting", "How to draw: auto, opengl or plain.", "WAY", "auto");

@@ -2,9 +2,11 @@
 
 #include "app/recipes.hpp"
 #include "app/window/file_actions.hpp"
+#include "app/window/lesson_panel.hpp"
 #include "app/window/run_list.hpp"
 #include "app/window/status_bar.hpp"
 #include "app/window/sweep_panel.hpp"
+#include "app/window/teaching_actions.hpp"
 #include "app/window/workspace.hpp"
 #include "widgets/banner.hpp"
 #include "widgets/image_panel.hpp"
@@ -46,6 +48,7 @@ MainWindow::MainWindow(Painting painting)
     add_engine_tabs(bar);
     files_ = std::make_unique<FileActions>(*this, bar);
     add_history_actions(bar);
+    add_teaching_actions(*this, bar);
     add_run_actions(bar);
     use_engine(engines().front());
 }
@@ -144,6 +147,7 @@ void MainWindow::connect_engine_parts() {
     connect(controller_.get(), &RunController::inspected, workspace_, &Workspace::show_inspection);
     // Queued, since a run of another engine replaces the list that it was chosen in.
     connect(&workspace_->runs(), &RunList::chosen, this, &MainWindow::restore, Qt::QueuedConnection);
+    connect(&workspace_->lesson(), &LessonPanel::recipe_wanted, this, &MainWindow::restore);
     connect(&workspace_->sweep(), &SweepPanel::chosen, this, &MainWindow::restore);
     connect(&workspace_->banner(), &Banner::back_wanted, this, [this] {
         if (shown_) {
@@ -172,7 +176,20 @@ void MainWindow::cancel() {
     }
 }
 
+void MainWindow::rebuild() {
+    const Recipe recipe = workspace_->form().recipe();
+    const std::optional<Course> course = workspace_->lesson().course();
+    const std::string layer = workspace_->panel().wanted_layer();
+    use_engine(*engine_);
+    workspace_->lesson().set_course(course);
+    workspace_->panel().prefer_layer(layer);
+    if (!recipe.input.empty()) {
+        restore(recipe);
+    }
+}
+
 void MainWindow::adopt(const Recipe& recipe) {
+    workspace_->lesson().set_course({});
     controller_->set_pick({});
     restore(recipe);
 }

@@ -28,6 +28,9 @@ public:
     /// Puts a recipe in the form and runs it. Throws UsageError.
     void adopt(const Recipe& recipe);
 
+    /// Makes the panes again in the current theme, with the same recipe and lesson.
+    void rebuild();
+
     [[nodiscard]] FileActions& files() const { return *files_; }
     [[nodiscard]] Workspace& workspace() const { return *workspace_; }
     [[nodiscard]] const EngineDescription& engine() const { return engine_->description; }

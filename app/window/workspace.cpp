@@ -1,5 +1,6 @@
 #include "app/window/workspace.hpp"
 
+#include "app/window/lesson_panel.hpp"
 #include "app/window/run_list.hpp"
 #include "app/window/sweep_panel.hpp"
 #include "gpu/display/interop.hpp"
@@ -76,9 +77,9 @@ Workspace::Workspace(const EngineDescription& engine, History& history, Painting
     : form_(new ParameterForm(engine.parameters)), view_(new ImageView(gpu::make_texture_bridge(), painting)),
       banner_(new Banner), scatter_(new ScatterPlot), stages_(new StagePlot), metrics_(new MetricTable),
       table_(new TableView), inspector_(new Inspector), shelf_(new QTabWidget), runs_(new RunList(history)),
-      sweep_(new SweepPanel(engine, *form_)), input_title_(wrapping(plain_label({}, "title"))),
-      input_summary_(wrapping(plain_label({}, "quiet"))), time_(plain_label({}, "figure")),
-      error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))) {
+      sweep_(new SweepPanel(engine, *form_)), lesson_(new LessonPanel),
+      input_title_(wrapping(plain_label({}, "title"))), input_summary_(wrapping(plain_label({}, "quiet"))),
+      time_(plain_label({}, "figure")), error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))) {
     auto* histogram = new HistogramPlot;
     auto* cuts = new CutPlot;
     panel_ = new ImagePanel(view_, histogram, cuts, QString::fromStdString(engine.inspection_hint));
@@ -105,7 +106,13 @@ Workspace::Workspace(const EngineDescription& engine, History& history, Painting
     (inspects ? plots : right)->setSizes(QList<int>(4, 18 * line));
     inspector_->setHidden(!inspects);
     scatter_->hide();
-    arrange(this, {{make_input_pane(engine), 22 * line, 0}, {middle, 40 * line, 1}, {right, 20 * line, 0}});
+    if (current_theme().is_presenting) {
+        shelf_->hide();
+        right->widget(right->count() - 1)->hide();
+    }
+    arrange(this, {{make_input_pane(engine), (current_theme().is_presenting ? 19 : 22) * line, 0},
+                   {middle, 40 * line, 1},
+                   {right, (current_theme().is_presenting ? 16 : 20) * line, 0}});
 }
 
 QWidget* Workspace::make_input_pane(const EngineDescription& engine) {
@@ -120,8 +127,15 @@ QWidget* Workspace::make_input_pane(const EngineDescription& engine) {
         sweep_->start_suggested();
     });
     QWidget* footer = stacked({suggest}, nullptr, {10, 4, 10, 6});
-    QWidget* pane = stacked({stacked({input_title_, input_summary_}, nullptr, {10, 10, 10, 0}), form, footer}, form);
-    footer->setHidden(engine.suggested_sweep.title.empty());
+    QWidget* pane =
+        stacked({stacked({input_title_, input_summary_}, nullptr, {10, 10, 10, 0}), lesson_, form, footer}, form);
+    const bool sweeps = !engine.suggested_sweep.title.empty() && !current_theme().is_presenting;
+    footer->setVisible(sweeps);
+    connect(lesson_, &LessonPanel::step_shown, this, [=, this](const Lesson::Step* step) {
+        form_->show_only(step != nullptr ? std::optional(step->controls) : std::nullopt);
+        panel_->prefer_layer(step != nullptr ? step->layer : "");
+        footer->setVisible(sweeps && step == nullptr);
+    });
     return pane;
 }
 

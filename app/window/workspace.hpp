@@ -15,6 +15,7 @@ class History;
 class ImagePanel;
 class ImageView;
 class Inspector;
+class LessonPanel;
 class MetricTable;
 class ParameterForm;
 class RunList;
@@ -42,6 +43,7 @@ public:
     [[nodiscard]] Banner& banner() const { return *banner_; }
     [[nodiscard]] RunList& runs() const { return *runs_; }
     [[nodiscard]] SweepPanel& sweep() const { return *sweep_; }
+    [[nodiscard]] LessonPanel& lesson() const { return *lesson_; }
 
 private:
     QWidget* make_input_pane(const EngineDescription& engine);
@@ -59,6 +61,7 @@ private:
     QTabWidget* shelf_;
     RunList* runs_;
     SweepPanel* sweep_;
+    LessonPanel* lesson_;
     QLabel* input_title_;
     QLabel* input_summary_;
     QLabel* time_;

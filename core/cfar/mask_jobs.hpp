@@ -62,20 +62,20 @@ struct RankedMaskJob : MaskJob<T> {
     template <int lanes, int pitch>
     struct Screen {
         Lanes<float, lanes> limit;
-        Lanes<int, lanes> above;
+        Lanes<float, lanes> above;
         Lanes<int, lanes> unsure;
-        int spare; ///< reference cells that may be above the limit
+        float spare; ///< reference cells that may be above the limit
 
         template <int cells>
         PHASOR_PORTABLE void count(const float* next, int step) {
             PHASOR_UNROLL(8)
             for (int i = 0; i < cells; ++i, next += step) {
-                for_lanes<lanes>([&](int lane) { above[lane] += next[lane * pitch] > limit[lane] ? 1 : 0; });
+                for_lanes<lanes>([&](int lane) { above[lane] += next[lane * pitch] > limit[lane] ? 1.0F : 0.0F; });
             }
         }
 
         PHASOR_PORTABLE bool any_left() {
-            const int most = spare;
+            const float most = spare;
             for_lanes<lanes>([&](int lane) { unsure[lane] = above[lane] <= most ? 1 : 0; });
             return MaskJob<T>::any_of(unsure);
         }
@@ -101,7 +101,7 @@ struct RankedMaskJob : MaskJob<T> {
     PHASOR_PORTABLE void operator()(const Team& team, Pixel place, float* copy) const {
         const Rule& rule = this->rule;
         const Region region = this->tiling.load(team, place, copy);
-        const int spare = rule.stencil.cells() - rule.whole.rank;
+        const auto spare = static_cast<float>(rule.stencil.cells() - rule.whole.rank);
         const float ratio = this->slack / rule.least_alpha;
         team.for_each_wide_group(region.shape, [&](int row, int column) {
             const TileCells cells = this->tiling.around(copy, row, column);

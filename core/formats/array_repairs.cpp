@@ -20,8 +20,8 @@ struct Moments {
 } // namespace
 
 void blank_non_finite(HostArray& array) {
-    const Count blanked = Cpu::reduce<Count>(array.shape, [numbers = array.numbers.data(), shape = array.shape,
-                                                           parts = array.parts()](Count& count, int row, int column) {
+    const auto blanked = Cpu::reduce<Count>(array.shape, [numbers = array.numbers.data(), shape = array.shape,
+                                                          parts = array.parts()](Count& count, int row, int column) {
         if (float* value = numbers + shape.index(row, column) * parts;
             !std::isfinite(value[0]) || !std::isfinite(value[parts - 1])) {
             value[0] = value[parts - 1] = 0;
@@ -62,10 +62,10 @@ void blank_zero_margins(HostArray& array, float least_step) {
     for (int row = 0; row < array.shape.rows; ++row) {
         const std::span line(array.numbers.data() + row * length, length);
         const std::size_t before = (std::ranges::find_if(line, is_set) - line.begin()) / array.parts() * array.parts();
-        const std::size_t after =
-            before == length
-                ? 0
-                : (std::find_if(line.rbegin(), line.rend(), is_set) - line.rbegin()) / array.parts() * array.parts();
+        const std::size_t after = before == length
+                                      ? 0
+                                      : (std::ranges::find_if(line.rbegin(), line.rend(), is_set) - line.rbegin()) /
+                                            array.parts() * array.parts();
         for (const auto& [margin, next] :
              {std::pair{line.first(before), before}, {line.last(after), length - after - 1}}) {
             if (margin.size() >= 4) {

@@ -146,7 +146,7 @@ Buffer<Link::Word, Device> grow_forest(const Edges& edges, const Progress& progr
     link_to_roots<Device>(links, grid.size());
     rounds[0].settle(links, best);
 
-    const Count open = Device::template reduce<Count>(inner, [=] PHASOR_PORTABLE(Count & count, int row, int column) {
+    const auto open = Device::template reduce<Count>(inner, [=] PHASOR_PORTABLE(Count & count, int row, int column) {
         count.value += (flags.open_edges((row + 1) * stride + column) + 1) / 2;
     });
     Buffer<Bridge, Device> bridges(open.value);

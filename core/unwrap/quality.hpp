@@ -14,7 +14,7 @@ struct Grader {
 
     PHASOR_PORTABLE void grade(int row, int column, float turns, float badness) const {
         const int level =
-            static_cast<int>(clamped(or_zero(badness), 0.0F, 1.0F) * static_cast<float>(levels - 1) + 0.5F);
+            static_cast<int>(std::rint(clamped(or_zero(badness), 0.0F, 1.0F) * static_cast<float>(levels - 1)));
         (samples + grid.index(row, 0))[column].word =
             Sample::make(angle_of(turns), std::isnan(turns) ? Sample::no_data : level).word;
     }

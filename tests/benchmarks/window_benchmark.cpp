@@ -59,7 +59,7 @@ void measure(const QString& input) {
 int main(int count, char** arguments) {
     phasor::GlCanvas::prepare_application();
     QApplication application(count, arguments);
-    phasor::apply_theme(application);
+    phasor::apply_theme();
     try {
         for (const QString& input :
              count > 1 ? QApplication::arguments().mid(1) : QStringList{"preset:demo", "preset:mwa", "preset:ska"}) {

@@ -23,9 +23,9 @@ protected:
     static std::string real(const std::string& name) { return real_data("unwrap/" + name).string(); }
 
     std::string save(const std::string& name, Shape shape, const std::function<double(int, int)>& value) {
-        std::vector<float> values;
+        std::vector<float> values(shape.size());
         for (std::size_t index = 0; index < shape.size(); ++index) {
-            values.push_back(static_cast<float>(value(shape.pixel(index).row, shape.pixel(index).column)));
+            values[index] = static_cast<float>(value(shape.pixel(index).row, shape.pixel(index).column));
         }
         write_npy(folder_ / name,
                   {.raster = make_raster(Buffer<float, Cpu>::copy_of(values), shape, Reading::central)});

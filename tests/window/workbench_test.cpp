@@ -1,3 +1,4 @@
+#include "app/window/lesson_panel.hpp"
 #include "app/window/run_list.hpp"
 #include "app/window/session.hpp"
 #include "app/window/sweep_panel.hpp"
@@ -12,6 +13,7 @@
 #include <QPushButton>
 #include <QTableWidget>
 #include <QTest>
+#include <fmt/format.h>
 
 namespace phasor::test {
 namespace {
@@ -100,6 +102,69 @@ TEST_F(Workbench, SavedWorkAsksForAMovedInputAndGivesTheSameNumbers) {
     answer.start(50);
     driver_.open(QString::fromStdString(folder_ / "work.toml"));
     EXPECT_EQ(driver_.result().metric("discontinuities"), jumps);
+}
+
+TEST_F(Workbench, EveryStepOfEveryLessonRunsWithItsLayerAndControls) {
+    const QFileInfoList files = QDir(":/lessons").entryInfoList(QDir::Files);
+    ASSERT_GE(files.size(), 8);
+    for (const QFileInfo& file : files) {
+        driver_.open(file.filePath());
+        for (const Course course = read_course(file.filePath()); const Lesson::Step& step : course.lesson.steps) {
+            EXPECT_EQ(driver_.banner(), "") << step.text;
+            EXPECT_TRUE(step.layer.empty() || driver_.view().figure().layer.name == step.layer) << step.text;
+            for (const std::string& name : step.controls) {
+                const auto& control = driver_.part<QWidget>(QString::fromStdString(name));
+                EXPECT_TRUE(control.isVisible() && control.isEnabled()) << name << " in " << course.lesson.title;
+            }
+            EXPECT_FALSE(driver_.part<QWidget>("backend").isVisible());
+            driver_.part<QPushButton>("next-step").click();
+            driver_.settle();
+        }
+        EXPECT_TRUE(driver_.part<QWidget>("backend").isVisible());
+    }
+    driver_.open(QString::fromStdString(
+        folder_.write("mine.lesson", "recipe = 'preset:masking'\n[[step]]\ncontrols = ['rnak']")));
+    EXPECT_THAT(driver_.banner(), testing::HasSubstr("step 1: there is no parameter 'rnak'"));
+}
+
+TEST_F(Workbench, ALessonIsPresentedAndSurvivesASillyValue) {
+    const int usual_height = driver_.view().fontMetrics().height();
+    driver_.open(":/lessons/masking.lesson");
+    QTest::keyClick(&driver_.window, Qt::Key_PageDown);
+    QTest::keyClick(&driver_.window, Qt::Key_F11);
+    driver_.settle();
+    EXPECT_GT(driver_.view().fontMetrics().height(), 1.3 * usual_height);
+    EXPECT_FALSE(driver_.part<QTabWidget>().isVisible());
+    driver_.type("rank", "99");
+    driver_.settle();
+    EXPECT_THAT(driver_.banner(), testing::HasSubstr("give 1 to 32"));
+    driver_.type("rank", "32");
+    driver_.settle();
+    EXPECT_EQ(driver_.result().metric("misses"), 1);
+    QTest::keyClick(&driver_.window, Qt::Key_F11);
+    driver_.settle();
+    EXPECT_EQ(driver_.view().fontMetrics().height(), usual_height);
+    EXPECT_EQ(in_use("rank"), Value(32.0));
+}
+
+TEST_F(Workbench, ABoxHasItsStatisticsAndTheRightButtonSetsContrast) {
+    driver_.open("preset:masking");
+    ImageView& view = driver_.view();
+    const auto drag = [&](Qt::MouseButton button, Qt::KeyboardModifiers keys, ImagePoint from, ImagePoint to) {
+        QTest::mousePress(&view, button, keys, view.figure().to_page(from).toPoint());
+        QMouseEvent move(QEvent::MouseMove, view.figure().to_page(to), {}, Qt::NoButton, button, keys);
+        QApplication::sendEvent(&view, &move);
+        QTest::mouseRelease(&view, button, keys, view.figure().to_page(to).toPoint());
+    };
+    drag(Qt::LeftButton, Qt::ControlModifier, {81, 24}, {80, 24});
+    const auto levels = view.figure().layer.raster->values_at(std::array{Pixel{24, 80}, Pixel{24, 81}});
+    EXPECT_THAT(view.box_text().toStdString(),
+                testing::StartsWith(fmt::format("1 x 2: mean {:.4g}, std {:.4g}", (levels[0] + levels[1]) / 2,
+                                                (levels[0] - levels[1]) / 2)));
+
+    const Range before = view.figure().scale.limits;
+    drag(Qt::RightButton, {}, {80, 10}, {80, 20});
+    EXPECT_LT(view.figure().scale.limits.high - view.figure().scale.limits.low, (before.high - before.low) / 2);
 }
 
 TEST_F(Workbench, WorkIsRecoveredAfterAKillButNotAfterAClose) {
