@@ -55,6 +55,8 @@ void ImageView::set_layer(const Layer& layer) {
     if (layer.raster != figure_.layer.raster) {
         cells_excerpt_ = {};
     }
+    has_new_marks_ =
+        layer.raster == figure_.layer.raster && layer.overlay != figure_.layer.overlay && figure_.layer.overlay;
     figure_.layer = layer;
     measure_box();
     if (centre) {
@@ -179,6 +181,9 @@ void ImageView::paint_overlay() {
             QMetaObject::invokeMethod(this, &ImageView::pixels_shown, Qt::QueuedConnection);
         }
         paint_pixels(painter, figure_, cells_, devicePixelRatioF());
+    }
+    if (std::exchange(has_new_marks_, false)) {
+        QMetaObject::invokeMethod(this, &ImageView::pixels_shown, Qt::QueuedConnection);
     }
     paint_annotations(painter, figure_, palette());
     painter.setClipRect(figure_.frame());

@@ -49,7 +49,7 @@ signals:
     /// By the right button, as in DS9: sideways for the level, and up for more contrast.
     void limits_dragged(Range limits);
     void display_path_changed();
-    /// New pixels have reached the screen.
+    /// New pixels, or new marks on the same ones, have reached the screen.
     void pixels_shown();
 
 protected:
@@ -78,6 +78,7 @@ private:
     GlCanvas* canvas_ = nullptr;
     QWidget* overlay_ = nullptr;
     bool fitted_ = true;
+    bool has_new_marks_ = false; ///< in place of others, on the same pixels
     std::optional<Place> marker_;
     std::optional<QPointF> pointer_;
     std::optional<QPointF> pressed_at_;

@@ -70,7 +70,7 @@ void Plot::show_legend() {
     legend.setBorderPen(Qt::NoPen);
     legend.setFont(plot().font());
     legend.setTextColor(plot().xAxis->labelColor());
-    legend.setIconSize(12, 6);
+    legend.setIconSize(12, QFontMetrics(plot().font()).height());
     legend.setRowSpacing(0);
     plot().axisRect()->insetLayout()->setMargins({});
 }

@@ -110,9 +110,9 @@ Workspace::Workspace(const EngineDescription& engine, History& history, Painting
         shelf_->hide();
         right->widget(right->count() - 1)->hide();
     }
-    arrange(this, {{make_input_pane(engine), (current_theme().is_presenting ? 19 : 22) * line, 0},
+    arrange(this, {{make_input_pane(engine), (current_theme().is_presenting ? 17 : 22) * line, 0},
                    {middle, 40 * line, 1},
-                   {right, (current_theme().is_presenting ? 16 : 20) * line, 0}});
+                   {right, (current_theme().is_presenting ? 18 : 20) * line, 0}});
 }
 
 QWidget* Workspace::make_input_pane(const EngineDescription& engine) {

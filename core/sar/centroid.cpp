@@ -67,11 +67,11 @@ double overlap(const std::vector<float>& before, const std::vector<float>& after
 
 } // namespace
 
-double estimate_centroid(Radar radar, const Complex<float>* echoes) {
+CentroidEstimate estimate_centroid(Radar radar, const Complex<float>* echoes) {
     radar.centroid = 0;
     const double baseband = baseband_centroid(radar, echoes);
     if (radar.sine(radar.prf / 2) > widest_sine) { // no other alias could be focused
-        return baseband;
+        return {baseband, true};
     }
 
     std::vector<Complex<float>> filter(
@@ -111,17 +111,22 @@ double estimate_centroid(Radar radar, const Complex<float>* echoes) {
     // The right one stands above its neighbours; the scene's broad shape lifts them all alike.
     int best = 0;
     double best_score = 0;
+    double significance = 0; // of the best, in standard errors
     for (int candidate = 1; candidate < candidates - 1; ++candidate) {
         double score = 0;
+        double squares = 0;
         for (const auto& pair : overlaps) {
-            score += 2 * pair[candidate] - pair[candidate - 1] - pair[candidate + 1];
+            const double lead = 2 * pair[candidate] - pair[candidate - 1] - pair[candidate + 1];
+            score += lead;
+            squares += lead * lead;
         }
         if (score > best_score) {
             best_score = score;
+            significance = score / std::sqrt(squares);
             best = candidate - most_ambiguity - 1;
         }
     }
-    return baseband + best * radar.prf;
+    return {baseband + best * radar.prf, significance > 3.3}; // the largest of 25 chance scores seldom is
 }
 
 } // namespace phasor::sar

@@ -69,7 +69,11 @@ public:
         if (const auto given = settings.optional_number("doppler-centroid")) {
             radar.centroid = *given;
         } else {
-            radar.centroid = estimate_centroid(radar, echoes.pairs());
+            const CentroidEstimate estimate = estimate_centroid(radar, echoes.pairs());
+            radar.centroid = estimate.hertz;
+            if (!estimate.is_sure) {
+                settle_ambiguity(radar, options, in_place, result, progress);
+            }
             timer.finish("centroid");
         }
         if (autofocuses) {
@@ -139,17 +143,36 @@ private:
         }
     }
 
-    /// Entropy is smooth in speed, which contrast is not. One burst is enough.
+    /// Of the first burst, which is enough.
+    double entropy_with(Radar trial, const FocusOptions& options, Progress& progress) {
+        trial.bursts = 1;
+        StageTimer timer;
+        Focuser& focuser = staged_.processor();
+        return focuser.power_sums(*focuser.focus(plan_focusing(trial, options), timer, progress)).entropy();
+    }
+
+    /// A doubtful centroid stays only if it focuses better than its alias nearest zero.
+    void settle_ambiguity(Radar& radar, const FocusOptions& options, bool in_place, Result& result,
+                          Progress& progress) {
+        Radar broadside = radar;
+        broadside.centroid = std::remainder(radar.centroid, radar.prf);
+        const bool can_try =
+            !in_place && std::abs(radar.centroid) > radar.prf / 2 && radar.sine(radar.widest_doppler()) < widest_sine;
+        if (!can_try || entropy_with(broadside, options, progress) < entropy_with(radar, options, progress)) {
+            radar = broadside;
+        }
+        result.notes.emplace_back("the scene has too little contrast to be sure of the centroid's whole PRFs; set "
+                                  "doppler-centroid if you know it");
+    }
+
+    /// Entropy is smooth in speed, which contrast is not.
     void autofocus(Radar& radar, const FocusOptions& options, Result& result, Progress& progress) {
         constexpr double reach = 0.05;
         progress.begin("Autofocusing");
         Radar trial = radar;
-        trial.bursts = 1;
         const double best = best_between(1 - reach, 1 + reach, 2e-5, [&](double factor) {
             trial.speed = radar.speed * factor;
-            StageTimer timer;
-            Focuser& focuser = staged_.processor();
-            return -focuser.power_sums(*focuser.focus(plan_focusing(trial, options), timer, progress)).entropy();
+            return -entropy_with(trial, options, progress);
         });
         if (std::abs(best - 1) > 0.99 * reach) {
             result.notes.emplace_back("autofocus stopped 5% from the given speed; give one that is nearer");

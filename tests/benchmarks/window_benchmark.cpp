@@ -16,9 +16,9 @@ namespace {
 /// From an action until the frame that has its new pixels is on screen.
 double milliseconds_to_screen(WindowDriver& driver, const std::function<void()>& action) {
     QEventLoop loop;
-    QObject::connect(&driver.view(), &ImageView::pixels_shown, &loop, &QEventLoop::quit);
     const Stopwatch watch;
-    action();
+    action(); // which may replace the view
+    QObject::connect(&driver.view(), &ImageView::pixels_shown, &loop, &QEventLoop::quit);
     loop.exec();
     return watch.milliseconds();
 }
@@ -36,12 +36,18 @@ void measure(const QString& input) {
     fmt::print("{} on {}, {}: first picture after {:.0f} ms\n", input.toStdString(), driver.result().device,
                driver.view().display_path().toStdString(), first);
 
-    for (const char* parameter : {"accuracy", "cell", "size"}) {
+    const std::map<std::string, std::vector<const char*>> sliders{{"radio", {"accuracy", "cell", "size"}},
+                                                                  {"sar", {"side-lobes"}},
+                                                                  {"targets", {}},
+                                                                  {"cfar", {"pfa"}},
+                                                                  {"unwrap", {"least-coherence"}}};
+    for (const char* parameter : sliders.at(driver.window.engine().name)) {
         std::vector<double> total;
         std::vector<double> beyond;
         for (int step = 0; step < steps; ++step) {
             QSlider& slider = driver.slider(parameter);
-            total.push_back(milliseconds_to_screen(driver, [&] { slider.setValue(slider.value() - 2); }));
+            const int change = parameter == std::string("least-coherence") ? 2 : -2; // it starts at its lower end
+            total.push_back(milliseconds_to_screen(driver, [&] { slider.setValue(slider.value() + change); }));
             beyond.push_back(total.back() - driver.result().milliseconds.compute);
         }
         print(fmt::format("{} slider, to the screen", parameter), total);
@@ -61,8 +67,10 @@ int main(int count, char** arguments) {
     QApplication application(count, arguments);
     phasor::apply_theme();
     try {
-        for (const QString& input :
-             count > 1 ? QApplication::arguments().mid(1) : QStringList{"preset:demo", "preset:mwa", "preset:ska"}) {
+        for (const QString& input : count > 1
+                                        ? QApplication::arguments().mid(1)
+                                        : QStringList{"preset:demo", "preset:mwa", "preset:ska",
+                                                      "preset:stripmap-large", "preset:map-large", "preset:sonar"}) {
             phasor::test::measure(input);
         }
     } catch (const std::exception& error) {

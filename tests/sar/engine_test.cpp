@@ -192,8 +192,8 @@ TEST_P(SarEngine, APictureComesBackWithSpeckleThatLooksReduce) {
     layer.fill(make_raster(Buffer<float, Cpu>::copy_of(brightness), {40, 40}, Reading::largest));
     write_npy(folder_ / "picture.npy", layer);
     for (const std::string mode : {"stripmap", "sliding", "scansar", "tops"}) {
-        const Result result = run("sar", "preset:" + mode,
-                                  {{"scene", folder_ / "picture.npy"}, {"doppler-centroid", "0"}, {"looks", "8"}});
+        const Result result = run("sar", "preset:" + mode, {{"scene", folder_ / "picture.npy"}, {"looks", "8"}});
+        EXPECT_NEAR(result.metric("doppler_centroid").value_or(1e9), 0, 300) << mode;
         const Layer& means = result.layers.front();
         const auto level = [&](double along) {
             const auto& frame = std::get<PlainFrame>(means.frame);
