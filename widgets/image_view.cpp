@@ -55,8 +55,8 @@ void ImageView::set_layer(const Layer& layer) {
     if (layer.raster != figure_.layer.raster) {
         cells_excerpt_ = {};
     }
-    has_new_marks_ =
-        layer.raster == figure_.layer.raster && layer.overlay != figure_.layer.overlay && figure_.layer.overlay;
+    has_new_marks_ = has_new_marks_ || (layer.raster == figure_.layer.raster &&
+                                        layer.overlay != figure_.layer.overlay && figure_.layer.overlay);
     figure_.layer = layer;
     measure_box();
     if (centre) {

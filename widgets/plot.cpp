@@ -63,7 +63,7 @@ void Plot::set_title(const QString& title) {
     heading_->setText(title);
 }
 
-void Plot::show_legend() {
+void Plot::show_legend() const {
     QCPLegend& legend = *plot().legend;
     legend.setVisible(true);
     legend.setBrush(Qt::NoBrush);

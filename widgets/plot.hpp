@@ -19,7 +19,7 @@ public:
 
 protected:
     void set_title(const QString& title);
-    void show_legend();
+    void show_legend() const;
     /// Replots a moment later, however often it is asked, so that a new image reaches the screen first.
     void redraw();
 

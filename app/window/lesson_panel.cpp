@@ -96,10 +96,11 @@ void LessonPanel::set_course(std::optional<Course> course) {
 
 void LessonPanel::move_by(int steps) {
     std::optional<Course> moved = course_;
-    if (!moved || (moved->step += steps) >= moved->recipes.size()) {
+    if (!moved || moved->step + steps >= moved->recipes.size()) {
         set_course({});
         return;
     }
+    moved->step += steps;
     const Recipe recipe = moved->recipes[moved->step];
     set_course(std::move(moved));
     emit recipe_wanted(recipe);
