@@ -40,7 +40,7 @@ void paint_colour_bar(QPainter& painter, const Figure& figure, const QPalette& p
     const QRect frame = figure.frame();
     const QRect bar(frame.right() + line, frame.top(), line * 3 / 4, frame.height());
     const ColourScale& scale = figure.scale;
-    const std::vector<double> values = colour_bar_values(scale, greater(bar.height() / (4 * line), 2));
+    const std::vector<double> values = colour_bar_values(scale, greater(bar.height() / (4 * line), 5));
     auto next = values.begin();
     int free_below = bar.bottom() + line;
     int widest = 0;
