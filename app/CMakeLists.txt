@@ -3,9 +3,9 @@ embed_presets(demo smearing facets all-sky meerkat vla mwa ska
     stripmap sliding scansar tops landscape scansar-bursts tops-bursts
     stripmap-large sliding-large scansar-large tops-large
     pulses fmcw masking clutter-edge map-large
-    volcano terrain rough fault sonar-small sonar)
+    volcano terrain rough fault sonar-small sonar two-passes)
 
-add_library(phasor_app STATIC engines.cpp history.cpp outputs.cpp recipes.cpp repeated_run.cpp saved_work.cpp sweep.cpp)
+add_library(phasor_app STATIC chain.cpp engines.cpp history.cpp outputs.cpp recipes.cpp repeated_run.cpp saved_work.cpp sweep.cpp)
 target_include_directories(phasor_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(phasor_app PUBLIC phasor_core phasor_gpu phasor_figures)
 
@@ -14,6 +14,9 @@ target_link_libraries(phasor-cli PRIVATE phasor_app PkgConfig::CLI11)
 
 add_library(phasor_window STATIC
     window/file_actions.cpp
+    window/comparison.cpp
+    window/link_actions.cpp
+    window/recipe_form.cpp
     window/lesson_panel.cpp
     window/main_window.cpp
     window/run_controller.cpp

@@ -1,5 +1,6 @@
 #include "app/engines.hpp"
 
+#include "app/chain.hpp"
 #include "core/cfar/engine.hpp"
 #include "core/radio/engine.hpp"
 #include "core/radio/parameters.hpp"
@@ -33,7 +34,7 @@ bool uses_gpu(Backend backend) {
 /// An engine whose back ends come from `on_cpu()` and `on_gpu()`.
 template <auto make_engine, auto on_cpu, auto on_gpu>
 std::unique_ptr<Engine> joined() {
-    return make_engine([](Backend backend) { return uses_gpu(backend) ? on_gpu() : on_cpu(); });
+    return with_sources(make_engine([](Backend backend) { return uses_gpu(backend) ? on_gpu() : on_cpu(); }));
 }
 
 } // namespace
@@ -44,6 +45,8 @@ std::span<const EngineEntry> engines() {
         EngineEntry{sar::focus_description(), joined<sar::make_focus_engine, sar::make_cpu_focuser, gpu::make_focuser>},
         EngineEntry{sar::targets_description(),
                     joined<sar::make_targets_engine, sar::make_cpu_focuser, gpu::make_focuser>},
+        EngineEntry{sar::interferogram_description(),
+                    joined<sar::make_interferogram_engine, sar::make_cpu_focuser, gpu::make_focuser>},
         EngineEntry{cfar::description(), joined<cfar::make_engine, cfar::make_cpu_detector, gpu::make_detector>},
         EngineEntry{unwrap::description(),
                     joined<unwrap::make_engine, unwrap::make_cpu_unwrapper, gpu::make_unwrapper>}};

@@ -13,9 +13,22 @@ bool has_same_input(const Recipe& a, const Recipe& b) {
     return a.engine == b.engine && a.input == b.input && a.title == b.title;
 }
 
+/// With those of its sources, whose names start with the engine's, and then with their place if there are two.
+Values all_parameters(const Recipe& recipe) {
+    Values all(recipe.parameters.begin(), recipe.parameters.end());
+    for (int place = 1; const Recipe& source : recipe.sources) {
+        const std::string step =
+            recipe.sources.size() > 1 ? fmt::format("{} {}", source.engine, place++) : source.engine;
+        for (const auto& [name, value] : all_parameters(source)) {
+            all[fmt::format("{}: {}", step, name)] = value;
+        }
+    }
+    return all;
+}
+
 std::set<std::string> changed_names(const Recipe& before, const Recipe& after) {
-    std::vector<std::pair<std::string, std::string>> different;
-    std::ranges::set_symmetric_difference(before.parameters, after.parameters, std::back_inserter(different));
+    std::vector<std::pair<std::string, Value>> different;
+    std::ranges::set_symmetric_difference(all_parameters(before), all_parameters(after), std::back_inserter(different));
     std::set<std::string> names;
     for (const auto& [name, text] : different) {
         names.insert(name);
@@ -27,9 +40,10 @@ std::string describe_change(const History::Entry* before, const Recipe& after) {
     if (before == nullptr || !has_same_input(before->recipe, after)) {
         return after.title;
     }
+    const Values values = all_parameters(after);
     std::vector<std::string> changes;
     for (const std::string& name : changed_names(before->recipe, after)) {
-        changes.push_back(name + " " + (after.parameters.contains(name) ? after.parameters.at(name) : "default"));
+        changes.push_back(name + " " + (values.contains(name) ? std::get<std::string>(values.at(name)) : "default"));
     }
     return fmt::to_string(fmt::join(changes, ", "));
 }

@@ -1,5 +1,6 @@
 #include "app/recipes.hpp"
 
+#include "app/chain.hpp"
 #include "app/engines.hpp"
 #include "app/saved_work.hpp"
 #include "core/base/text.hpp"
@@ -24,9 +25,9 @@ constexpr auto preset_files = std::to_array<PresetFile>({
 #include "presets.inc" // made from resources/presets by cmake/embed_presets.cmake
 });
 
-const Recipe& find_preset(std::string_view input) {
+const Recipe& find_preset(std::string_view input, const std::vector<Preset>& known) {
     std::vector<std::string_view> names;
-    for (const Preset& preset : presets()) {
+    for (const Preset& preset : known) {
         if (preset.input == lower_case(input)) {
             return preset.recipe;
         }
@@ -35,19 +36,31 @@ const Recipe& find_preset(std::string_view input) {
     throw UsageError(fmt::format("there is no {}; there are {}", input, fmt::join(names, ", ")));
 }
 
-/// Its paths count from its own folder. It may build on a preset.
+/// Puts in what the presets that its steps build on have.
+void expand_presets(Recipe& recipe, const std::vector<Preset>& known) {
+    for (Recipe& source : recipe.sources) {
+        expand_presets(source, known);
+    }
+    if (recipe.input.starts_with(preset_prefix)) {
+        const Recipe& preset = find_preset(recipe.input, known);
+        if (preset.engine != recipe.engine) {
+            throw UsageError(fmt::format("{} is for the engine {}", recipe.input, preset.engine));
+        }
+        recipe.input = preset.input;
+        recipe.parameters.insert(preset.parameters.begin(), preset.parameters.end());
+        recipe.sources.insert(recipe.sources.end(), preset.sources.begin(), preset.sources.end());
+    }
+}
+
+/// Its paths count from its own folder.
 Recipe read_recipe(const std::filesystem::path& path) {
     Recipe recipe = parse_recipe(read_text_file(path), path.string());
     try {
-        const std::vector<Parameter>& parameters = find_engine(recipe.engine).description.parameters;
-        const bool builds_on_preset = recipe.input.starts_with(preset_prefix);
-        const Recipe preset = builds_on_preset ? find_preset(recipe.input) : Recipe();
-        recipe.input = builds_on_preset ? preset.input : recipe.input;
+        expand_presets(recipe, presets());
         for (std::string* file : paths_in(recipe)) {
             *file = (path.parent_path() / *file).string();
         }
-        recipe.parameters.insert(preset.parameters.begin(), preset.parameters.end());
-        const Settings checked(parameters, recipe);
+        require_valid(recipe);
     } catch (const UsageError& error) {
         throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
     }
@@ -64,7 +77,9 @@ const std::vector<Preset>& presets() {
         std::vector<Preset> parsed;
         parsed.reserve(preset_files.size());
         for (const auto& [name, text] : preset_files) {
-            parsed.push_back({fmt::format("{}{}", preset_prefix, name), parse_recipe(text, name)});
+            Recipe recipe = parse_recipe(text, name);
+            expand_presets(recipe, parsed);
+            parsed.push_back({fmt::format("{}{}", preset_prefix, name), std::move(recipe)});
         }
         return parsed;
     }();
@@ -77,7 +92,7 @@ bool is_recipe_file(const std::filesystem::path& path) {
 
 Recipe open_recipe(const std::string& input, std::string_view engine) {
     if (input.starts_with(preset_prefix)) {
-        return find_preset(input);
+        return find_preset(input, presets());
     }
     if (is_recipe_file(input)) {
         return read_recipe(input);

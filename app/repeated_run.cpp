@@ -5,12 +5,18 @@
 namespace phasor {
 
 Result run_repeatedly(Engine& engine, const Settings& settings, int count, Progress& progress) {
-    Result result = engine.run(settings, progress);
+    const auto run_to_end = [&] {
+        Result result = engine.run(settings, progress);
+        while (engine.refine(result, progress)) {
+        }
+        return result;
+    };
+    Result result = run_to_end();
     const Timings first = result.milliseconds;
     std::vector<Timings> warm;
     for (int run = 1; run < count; ++run) {
         result = {}; // so that its image's memory serves the next
-        result = engine.run(settings, progress);
+        result = run_to_end();
         warm.push_back(result.milliseconds);
     }
     if (!warm.empty()) {

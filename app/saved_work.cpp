@@ -27,7 +27,10 @@ std::string shell_word(const std::string& text) {
 
 std::vector<std::string*> paths_in(Recipe& recipe) {
     std::vector<std::string*> paths;
-    if (recipe.input != simulated_input) {
+    for (Recipe& source : recipe.sources) {
+        std::ranges::copy(paths_in(source), std::back_inserter(paths));
+    }
+    if (recipe.input != simulated_input && recipe.input != linked_input) {
         paths.push_back(&recipe.input);
     }
     for (const Parameter& parameter : find_engine(recipe.engine).description.parameters) {
@@ -55,6 +58,10 @@ void save_recipe(const fs::path& path, Recipe recipe) {
 std::string command_line(Recipe recipe) {
     for (std::string* file : paths_in(recipe)) {
         *file = fs::absolute(*file).string();
+    }
+    if (!recipe.sources.empty()) { // only a recipe can hold a chain
+        return "chain=$(mktemp --suffix=.toml) && printf %s " + shell_word(recipe_text(recipe)) +
+               " > \"$chain\" && phasor-cli run \"$chain\"";
     }
     const EngineDescription& engine = find_engine(recipe.engine).description;
     const Settings settings(engine.parameters, recipe);

@@ -3,6 +3,7 @@ add_library(phasor_core STATIC
     base/buffer.cpp
     base/contours.cpp
     base/cpu.cpp
+    base/difference.cpp
     base/engine.cpp
     base/error.cpp
     base/fft.cpp
@@ -85,6 +86,8 @@ add_library(phasor_core STATIC
     sar/focus_engine.cpp
     sar/image_analysis.cpp
     sar/input.cpp
+    sar/interferogram_engine.cpp
+    sar/looks.cpp
     sar/parameters.cpp
     sar/plan.cpp
     sar/point_target.cpp

@@ -18,6 +18,7 @@ target_link_libraries(test_support PUBLIC phasor_app GTest::gmock PkgConfig::CFI
 
 add_executable(phasor-tests
     app/cli_test.cpp
+    app/chain_test.cpp
     app/workbench_test.cpp
     base/parameter_test.cpp
     base/raster_test.cpp
@@ -52,7 +53,8 @@ endforeach()
 add_library(window_driver STATIC window/window_driver.cpp)
 target_link_libraries(window_driver PUBLIC phasor_window Qt6::Test)
 
-add_executable(phasor-window-tests window/display_test.cpp window/main.cpp window/main_window_test.cpp window/workbench_test.cpp)
+add_executable(phasor-window-tests window/display_test.cpp window/main.cpp window/main_window_test.cpp window/walkthrough_test.cpp window/workbench_test.cpp)
+add_dependencies(phasor-window-tests phasor-cli)
 target_link_libraries(phasor-window-tests PRIVATE window_driver test_support Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:phasor-window-tests>)
 set_tests_properties(Window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)

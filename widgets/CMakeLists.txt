@@ -14,6 +14,7 @@ target_link_libraries(phasor_figures PUBLIC phasor_core Qt6::Gui)
 add_library(phasor_widgets STATIC
     banner.cpp
     chart_plot.cpp
+    compare_pane.cpp
     gl_canvas.cpp
     histogram_plot.cpp
     image_panel.cpp

@@ -62,7 +62,7 @@ QStringList colour_map_names() {
 }
 
 QString colour_map_for(const Layer& layer) {
-    constexpr std::array by_look{"inferno", "inferno", "viridis", "cyclic", "signs", "spectrum", "viridis"};
+    constexpr std::array by_look{"inferno", "inferno", "viridis", "cyclic", "signs", "signs", "spectrum", "viridis"};
     return by_look.at(static_cast<std::size_t>(layer.look));
 }
 
@@ -123,7 +123,13 @@ Range central_limits(const Layer& layer, double share) {
         const auto outside = static_cast<std::size_t>((1 - share) / 2 * static_cast<double>(sample.size()));
         limits = {sample[outside], sample[sample.size() - 1 - outside]};
     }
-    if (layer.unit == "dB" && !sample.empty()) { // nulls and empty margins reach far down, and a few targets far up
+    if (layer.look == Look::differences) {
+        const double reach = greater(-limits.low, limits.high) > 0
+                                 ? greater(-limits.low, limits.high)
+                                 : greater(-layer.statistics.minimum, layer.statistics.maximum);
+        limits = {-reach, reach};
+    } else if (layer.unit == "dB" &&
+               !sample.empty()) { // nulls and empty margins reach far down, and a few targets far up
         limits.high =
             layer.statistics.maximum - limits.high > 25 && share < 1 ? layer.statistics.maximum - 25 : limits.high;
         // Below the median lie only the nulls of noise or speckle, which reach as far again.

@@ -29,7 +29,7 @@ QComboBox* make_box(const char* name, const QStringList& items, const QString& t
 
 } // namespace
 
-ImagePanel::ImagePanel(ImageView* view, HistogramPlot* histogram, CutPlot* cuts, const QString& hint)
+ImagePanel::ImagePanel(QWidget* pane, ImageView* view, HistogramPlot* histogram, CutPlot* cuts, const QString& hint)
     : view_(view), histogram_(histogram), cuts_(cuts), tabs_(new QTabBar),
       hint_(plain_label(hint.isEmpty() ? "Click to move the cuts, or Shift-drag a line" : hint, "quiet")),
       playback_(new Playback),
@@ -45,7 +45,7 @@ ImagePanel::ImagePanel(ImageView* view, HistogramPlot* histogram, CutPlot* cuts,
     column->setSpacing(0);
     column->addWidget(tabs_);
     column->addWidget(make_controls());
-    column->addWidget(view_, 1);
+    column->addWidget(pane, 1);
 
     connect(tabs_, &QTabBar::currentChanged, this, [this] {
         reset_limits();
@@ -173,6 +173,15 @@ std::string ImagePanel::wanted_layer() const {
     return layers_.empty() ? std::string() : layers_.at(tabs_->currentIndex()).name;
 }
 
+Reading ImagePanel::reading() const {
+    return static_cast<Reading>(reading_->currentIndex());
+}
+
+void ImagePanel::set_reference(const Layer& layer) {
+    reference_ = layer;
+    place_cuts();
+}
+
 void ImagePanel::show_tab_of_layer_shown() {
     const auto shown = std::ranges::find(layers_, view_->figure().layer.name, &Layer::name);
     if (shown != layers_.end()) {
@@ -205,13 +214,14 @@ void ImagePanel::show_chosen_layer() {
         view_->set_layer(shown);
     } else {
         source_ = layer.raster;
-        view_->set_layer(layer.read_as(static_cast<Reading>(reading_->currentIndex())));
+        view_->set_layer(layer.read_as(reading()));
         reading_->setVisible(layer.raster->is_complex());
         playback_->setVisible(layer.look == Look::sequence);
         hint_->setVisible(layer.look != Look::sequence);
         apply_look();
         apply_limits();
         place_cuts();
+        emit layer_shown(layer);
     }
 }
 
@@ -237,11 +247,12 @@ void ImagePanel::apply_look() {
 void ImagePanel::place_cuts() {
     if (const Layer& layer = view_->figure().layer; layer.raster) {
         const Place place = place_on(layer, mark_).value_or(Place{layer.statistics.peak});
+        const Layer* reference = reference_.raster && reference_.name == layer.name ? &reference_ : nullptr;
         view_->set_marker(place);
         if (place.end) {
-            cuts_->show_profile(layer, place.start, *place.end);
+            cuts_->show_profile(layer, reference, place.start, *place.end);
         } else {
-            cuts_->show_cuts(layer, place.start);
+            cuts_->show_cuts(layer, reference, place.start);
         }
     }
 }

@@ -21,13 +21,16 @@ class ImagePanel final : public QWidget {
     Q_OBJECT
 
 public:
-    /// Takes `view` as its child. The plots are placed elsewhere. `hint` says what a click does.
-    ImagePanel(ImageView* view, HistogramPlot* histogram, CutPlot* cuts, const QString& hint);
+    /// Takes `pane`, which holds `view`, as its child. The plots are placed elsewhere. `hint` says what a click does.
+    ImagePanel(QWidget* pane, ImageView* view, HistogramPlot* histogram, CutPlot* cuts, const QString& hint);
 
     /// With `is_new_input`, the view, the limits and the cuts start afresh.
     void show_layers(const std::vector<Layer>& layers, bool is_new_input);
     /// The layer whose tab is chosen; empty before the first result.
     [[nodiscard]] std::string wanted_layer() const;
+    [[nodiscard]] Reading reading() const;
+    /// Its cuts are drawn beside those of the layer shown. It may have no raster.
+    void set_reference(const Layer& layer);
     /// From the next run that has it.
     void prefer_layer(const std::string& name) { preferred_ = name; }
     /// For when the chosen layer will not come.
@@ -39,6 +42,8 @@ public:
     void mark(const Pick& pick);
 
 signals:
+    /// As the run has it, before its reading is chosen.
+    void layer_shown(const Layer& layer);
     /// The chosen layer has no pixels yet.
     void layer_needed();
     /// Empty for a return to the peak.
@@ -66,6 +71,7 @@ private:
     QComboBox* colours_;
 
     std::vector<Layer> layers_;
+    Layer reference_;
     std::string preferred_;
     std::weak_ptr<const Raster> source_; ///< of the layer shown, before its reading was chosen
     QString look_;                       ///< what the view's colours were last made from

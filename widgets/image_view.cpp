@@ -13,6 +13,8 @@ namespace {
 
 constexpr double most_zoom = 128;
 
+} // namespace
+
 QString read_out(const Layer& layer, Pixel pixel) {
     const QString place = QString("x %1, y %2").arg(pixel.column).arg(pixel.row);
     const auto position = format_position(layer.frame, {1.0 * pixel.column, 1.0 * pixel.row});
@@ -24,8 +26,6 @@ QString read_out(const Layer& layer, Pixel pixel) {
         .arg(place, QString::fromStdString(*position), QString::number(value, 'g', 6),
              QString::fromStdString(layer.unit));
 }
-
-} // namespace
 
 ImageView::ImageView(std::unique_ptr<TextureBridge> bridge, Painting painting) {
     if (GlCanvas::suits(painting)) {
@@ -41,7 +41,7 @@ ImageView::ImageView(std::unique_ptr<TextureBridge> bridge, Painting painting) {
     setMouseTracking(true);
     setFocusPolicy(Qt::ClickFocus);
     setCursor(Qt::CrossCursor);
-    setMinimumSize(360, 260);
+    setMinimumSize(260, 200);
 }
 
 ImageView::~ImageView() {
@@ -49,9 +49,7 @@ ImageView::~ImageView() {
 }
 
 void ImageView::set_layer(const Layer& layer) {
-    const auto centre =
-        figure_.layer.raster && !fitted_ ? carried(figure_.centre, figure_.layer.frame, layer.frame) : std::nullopt;
-    const double growth = std::abs(pixel_width(layer.frame) / pixel_width(figure_.layer.frame));
+    const Figure before = figure_;
     if (layer.raster != figure_.layer.raster) {
         cells_excerpt_ = {};
     }
@@ -59,22 +57,48 @@ void ImageView::set_layer(const Layer& layer) {
                                         layer.overlay != figure_.layer.overlay && figure_.layer.overlay);
     figure_.layer = layer;
     measure_box();
-    if (centre) {
-        figure_.centre = *centre;
-        figure_.zoom = lesser(figure_.zoom * growth, most_zoom);
-        view_moved();
-    } else {
-        fit();
-    }
+    look_at(before, fitted_);
+    emit panned();
+}
+
+void ImageView::look_at(const Figure& before, bool was_fitted) {
+    const auto centre = before.layer.raster && !was_fitted
+                            ? carried(before.centre, before.layer.frame, figure_.layer.frame)
+                            : std::nullopt;
+    const double growth = std::abs(pixel_width(figure_.layer.frame) / pixel_width(before.layer.frame));
+    figure_.centre = centre.value_or(ImagePoint{});
+    figure_.zoom = centre ? lesser(before.zoom * growth, most_zoom) : 0;
+    confine();
+}
+
+void ImageView::follow(const ImageView& leader) {
+    look_at(leader.figure_, leader.fitted_);
+}
+
+void ImageView::set_scale(const ColourScale& scale) {
+    figure_.scale = scale;
+    redraw();
+}
+
+void ImageView::set_echo(const std::optional<Pick>& echo) {
+    echo_ = echo;
+    overlay_->update();
+}
+
+void ImageView::set_tag(const QString& tag) {
+    tag_ = tag;
+    overlay_->update();
 }
 
 void ImageView::set_limits(Range limits) {
     figure_.scale.limits = limits;
+    emit scale_changed();
     redraw();
 }
 
 void ImageView::set_look(const QString& colour_map, Stretch stretch) {
     figure_.scale.set_look(colour_map, stretch);
+    emit scale_changed();
     redraw();
 }
 
@@ -86,6 +110,7 @@ void ImageView::set_overlays(bool grid, bool outlines) {
 
 void ImageView::set_ceiling(float ceiling) {
     figure_.scale.ceiling = ceiling;
+    emit scale_changed();
     redraw();
 }
 
@@ -130,8 +155,13 @@ void ImageView::zoom_about(QPointF point, double factor) {
     view_moved();
 }
 
-/// Keeps the image from being lost: it is no smaller than fits, and leaves no gap that it could fill.
 void ImageView::view_moved() {
+    confine();
+    emit panned();
+}
+
+/// Keeps the image from being lost: it is no smaller than fits, and leaves no gap that it could fill.
+void ImageView::confine() {
     if (!figure_.layer.raster) {
         return;
     }
@@ -146,7 +176,9 @@ void ImageView::view_moved() {
     const Shape shape = figure_.layer.raster->shape();
     figure_.centre = {confined(figure_.centre.x, shape.columns, figure_.area.width() / figure_.pixel_size().x()),
                       confined(figure_.centre.y, shape.rows, figure_.area.height() / figure_.pixel_size().y())};
-    report_pointer();
+    if (pointer_) {
+        report_pointer();
+    }
     redraw();
 }
 
@@ -160,6 +192,7 @@ void ImageView::redraw() {
 void ImageView::report_pointer() {
     const auto pixel = pointer_ ? figure_.pixel_at(*pointer_) : std::nullopt;
     emit pointed(pixel ? read_out(figure_.layer, *pixel) : QString());
+    emit pointer_moved(pixel ? std::optional(pick_at(figure_.layer, {*pixel})) : std::nullopt);
     if (drawing_ || (figure_.layer.overlay && !figure_.layer.overlay->cursor_boxes.empty())) {
         overlay_->update();
     }
@@ -187,6 +220,7 @@ void ImageView::paint_overlay() {
     }
     paint_annotations(painter, figure_, palette());
     painter.setClipRect(figure_.frame());
+    paint_echo_and_tag(painter);
     if (box_) {
         paint_box(painter, *box_);
     }
@@ -195,6 +229,21 @@ void ImageView::paint_overlay() {
     }
     if (const auto pixel = pointer_ ? figure_.pixel_at(*pointer_) : std::nullopt; pixel && figure_.layer.overlay) {
         paint_cursor_boxes(painter, *pixel);
+    }
+}
+
+void ImageView::paint_echo_and_tag(QPainter& painter) const {
+    painter.setPen(Qt::white);
+    if (const auto place = place_on(figure_.layer, echo_)) {
+        const QPointF point = figure_.to_page(ImagePoint{1.0 * place->start.column, 1.0 * place->start.row});
+        painter.drawLine(point - QPointF(8, 0), point + QPointF(8, 0));
+        painter.drawLine(point - QPointF(0, 8), point + QPointF(0, 8));
+    }
+    if (!tag_.isEmpty()) {
+        const QRect box =
+            painter.boundingRect(figure_.frame().adjusted(0, 0, -6, -3), Qt::AlignBottom | Qt::AlignRight, tag_);
+        painter.fillRect(box.adjusted(-6, -3, 6, 3), QColor(0, 0, 0, 170));
+        painter.drawText(box, 0, tag_);
     }
 }
 

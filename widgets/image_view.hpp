@@ -11,6 +11,9 @@ namespace phasor {
 
 class GlCanvas;
 
+/// A pixel, its position and its value, set wide apart.
+QString read_out(const Layer& layer, Pixel pixel);
+
 /// Shows a layer, to be dragged, zoomed, pointed at and clicked.
 class ImageView final : public QWidget {
     Q_OBJECT
@@ -32,6 +35,13 @@ public:
     void bring_into_view(ImagePoint point);
     void fit();
     void zoom_by(double factor);
+    /// Shows the place that another view shows, at its scale.
+    void follow(const ImageView& leader);
+    void set_scale(const ColourScale& scale);
+    /// Where the pointer is in another view.
+    void set_echo(const std::optional<Pick>& echo);
+    /// A few words in the corner, to tell it from another view.
+    void set_tag(const QString& tag);
 
     [[nodiscard]] const Figure& figure() const { return figure_; }
     /// Null without OpenGL.
@@ -48,6 +58,9 @@ signals:
     void picked(const Place& place);
     /// By the right button, as in DS9: sideways for the level, and up for more contrast.
     void limits_dragged(Range limits);
+    void pointer_moved(const std::optional<Pick>& place);
+    void panned();
+    void scale_changed();
     void display_path_changed();
     /// New pixels, or new marks on the same ones, have reached the screen.
     void pixels_shown();
@@ -64,11 +77,14 @@ protected:
 
 private:
     void zoom_about(QPointF point, double factor);
+    void look_at(const Figure& before, bool was_fitted);
     void view_moved();
+    void confine();
     void redraw();
     void paint_overlay();
     void paint_marker(QPainter& painter, const Place& place) const;
     void paint_cursor_boxes(QPainter& painter, Pixel pixel) const;
+    void paint_echo_and_tag(QPainter& painter) const;
     void report_pointer();
     void measure_box();
     void paint_box(QPainter& painter, const Region& box) const;
@@ -80,6 +96,8 @@ private:
     bool fitted_ = true;
     bool has_new_marks_ = false; ///< in place of others, on the same pixels
     std::optional<Place> marker_;
+    std::optional<Pick> echo_;
+    QString tag_;
     std::optional<QPointF> pointer_;
     std::optional<QPointF> pressed_at_;
     bool dragging_ = false;

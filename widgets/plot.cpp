@@ -1,5 +1,6 @@
 #include "widgets/plot.hpp"
 
+#include "core/base/error.hpp"
 #include "core/formats/table_file.hpp"
 #include "widgets/theme.hpp"
 
@@ -35,6 +36,19 @@ Plot::Plot(const QString& title) : heading_(plain_label(title, "heading")), plot
     addAction("Copy the picture", this, [this] { QApplication::clipboard()->setPixmap(grab()); });
     addAction("Copy the data as CSV", this,
               [this] { QApplication::clipboard()->setText(QString::fromStdString(csv_text(curves_of(*plot_)))); });
+
+    addAction("Save the data as CSV…", this, [this] {
+        try {
+            if (const QString path = QFileDialog::getSaveFileName(this, "Save the curves", "curves.csv", "CSV (*.csv)");
+                !path.isEmpty()) {
+                write_csv(path.toStdString(), curves_of(*plot_));
+            }
+        } catch (const Error& error) {
+            QMessageBox(QMessageBox::Warning, "Not saved", "<p>" + QString(error.what()).toHtmlEscaped() + "</p>",
+                        QMessageBox::Ok, this)
+                .exec();
+        }
+    });
 
     const QPalette colours = QApplication::palette();
     QFont small = font();

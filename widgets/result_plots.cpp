@@ -8,6 +8,41 @@
 #include <qcustomplot.h>
 
 namespace phasor {
+namespace {
+
+/// Fills two graphs from `first_graph` on, or empties them. `scale` is for a pixel of the layer that was picked in.
+void fill_cuts(const QCustomPlot& plot, int first_graph, const Layer* layer, const Pick& pick, double scale) {
+    const auto place = layer != nullptr ? place_on(*layer, pick) : std::nullopt;
+    for (const bool along_x : {true, false}) {
+        QVector<QCPGraphData> points;
+        if (place) {
+            const auto [row, column] = place->start;
+            const Shape shape = layer->raster->shape();
+            const auto* plain = std::get_if<PlainFrame>(&layer->frame);
+            const double step =
+                scale * (along_x || plain == nullptr ? pixel_width(layer->frame) / pixel_width(pick.frame)
+                                                     : plain->y.step / std::get<PlainFrame>(pick.frame).y.step);
+            const Excerpt line =
+                along_x ? Excerpt{{1, shape.columns}, 1.0 * row} : Excerpt{{shape.rows, 1}, 0, 1.0 * column};
+            for (int offset = along_x ? -column : -row; const float value : read_or_blank(*layer->raster, line)) {
+                points.push_back({offset++ * step, value});
+            }
+        }
+        plot.graph(first_graph + (along_x ? 0 : 1))->data()->set(points, true);
+    }
+}
+
+void fill_profile(QCPGraph& graph, const Layer& layer, const Pick& line) {
+    if (const auto place = place_on(layer, line); place && place->end && line.end) {
+        const double length = std::hypot(line.end->x - line.start.x, line.end->y - line.start.y);
+        const std::vector<double> values = layer.raster->values_at(pixels_between(place->start, *place->end));
+        for (int index = 0; const double value : values) {
+            graph.addData(length * index++ / greater(static_cast<double>(values.size()) - 1, 1.0), value);
+        }
+    }
+}
+
+} // namespace
 
 CutPlot::CutPlot() : Plot("Cuts") {
     setObjectName("cuts");
@@ -16,6 +51,12 @@ CutPlot::CutPlot() : Plot("Cuts") {
         graph->setPen(QColor(colour));
         graph->setName(name);
     }
+    for (int index = 0; index < 2; ++index) {
+        QCPGraph* graph = plot().addGraph();
+        graph->setPen(QPen(plot().graph(index)->pen().color().lighter(115), 1, Qt::DashLine));
+        graph->setName("other run " + plot().graph(index)->name());
+        graph->removeFromLegend();
+    }
     show_legend();
     plot().setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
     plot().axisRect()->setRangeDrag(Qt::Horizontal);
@@ -23,9 +64,8 @@ CutPlot::CutPlot() : Plot("Cuts") {
     plot().setToolTip("Click the image to move the cuts. Scroll to zoom, and drag to pan.");
 }
 
-void CutPlot::show_cuts(const Layer& layer, Pixel pixel) {
+void CutPlot::show_cuts(const Layer& layer, const Layer* reference, Pixel pixel) {
     constexpr int pixels_shown = 60; // to each side, at first
-    const Shape shape = layer.raster->shape();
     const double reach = pixels_shown * pixel_width(layer.frame);
     QString unit = "pixels";
     double scale = 1;
@@ -34,18 +74,9 @@ void CutPlot::show_cuts(const Layer& layer, Pixel pixel) {
         scale = sky->cell / parse_quantity("1" + unit.toStdString(), Dimension::angle);
     }
 
-    const auto fill = [&](int graph, const Excerpt& line, int middle) {
-        const std::vector<float> values = read_or_blank(*layer.raster, line);
-        QVector<QCPGraphData> points;
-        for (int i = 0; i < std::ssize(values); ++i) {
-            points.push_back({(i - middle) * scale, values[i]});
-        }
-        plot().graph(graph)->data()->set(points, true);
-    };
     plot().legend->setVisible(true);
-    fill(0, {.shape = {1, shape.columns}, .first_row = 1.0 * pixel.row}, pixel.column);
-    fill(1, {.shape = {shape.rows, 1}, .first_column = 1.0 * pixel.column}, pixel.row);
-
+    fill_cuts(plot(), 0, &layer, pick_at(layer, {pixel}), scale);
+    fill_cuts(plot(), 2, reference, pick_at(layer, {pixel}), scale);
     if (std::exchange(reach_, reach) != reach) {
         plot().xAxis->setRange(-pixels_shown * scale, pixels_shown * scale);
     }
@@ -60,19 +91,19 @@ void CutPlot::show_cuts(const Layer& layer, Pixel pixel) {
     redraw();
 }
 
-void CutPlot::show_profile(const Layer& layer, Pixel from, Pixel to) {
-    const std::vector<Pixel> pixels = pixels_between(from, to);
-    QVector<QCPGraphData> points;
+void CutPlot::show_profile(const Layer& layer, const Layer* reference, Pixel from, Pixel to) {
+    const Pick line = pick_at(layer, {from, to});
+    for (int index = 0; index < plot().graphCount(); ++index) {
+        plot().graph(index)->data()->clear();
+    }
     try {
-        for (std::size_t index = 0; const double value : layer.raster->values_at(pixels)) {
-            const Pixel pixel = pixels[index++];
-            points.push_back({std::hypot(pixel.row - from.row, pixel.column - from.column), value});
+        fill_profile(*plot().graph(0), layer, line);
+        if (reference != nullptr) {
+            fill_profile(*plot().graph(2), *reference, line);
         }
     } catch (const Error&) { // the device has failed, which the next run will report
         return;
     }
-    plot().graph(0)->data()->set(points, true);
-    plot().graph(1)->data()->clear();
     plot().legend->setVisible(false);
     plot().rescaleAxes();
     plot().xAxis->setLabel("distance (pixels)");

@@ -9,9 +9,10 @@ namespace phasor {
 class CutPlot final : public Plot {
 public:
     CutPlot();
-    void show_cuts(const Layer& layer, Pixel pixel);
+    /// `reference`, if there is one, is cut at the same place and drawn dashed.
+    void show_cuts(const Layer& layer, const Layer* reference, Pixel pixel);
     /// In place of the cuts.
-    void show_profile(const Layer& layer, Pixel from, Pixel to);
+    void show_profile(const Layer& layer, const Layer* reference, Pixel from, Pixel to);
 
 private:
     double reach_ = 0; ///< of the offset axis, when it was last reset

@@ -1,5 +1,6 @@
 #include "app/cli/arguments.hpp"
 
+#include "app/chain.hpp"
 #include "app/cli/reference.hpp"
 #include "app/engines.hpp"
 #include "app/outputs.hpp"
@@ -115,7 +116,8 @@ Command checked_command(const Arguments& arguments, std::string_view engine_name
         command.recipe.parameters[name] = text;
     }
     const EngineDescription& engine = find_engine(command.recipe.engine).description;
-    std::vector<std::filesystem::path> inputs = Settings(engine.parameters, command.recipe).files();
+    require_valid(command.recipe);
+    std::vector<std::filesystem::path> inputs = files_read(command.recipe);
     inputs.emplace_back(arguments.input);
     command.sweep = checked_sweep(arguments, command.recipe, inputs);
 

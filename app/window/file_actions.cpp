@@ -1,16 +1,18 @@
 #include "app/window/file_actions.hpp"
 
+#include "app/chain.hpp"
 #include "app/outputs.hpp"
 #include "app/recipes.hpp"
 #include "app/saved_work.hpp"
 #include "app/window/main_window.hpp"
+#include "app/window/recipe_form.hpp"
 #include "app/window/teaching_actions.hpp"
 #include "app/window/workspace.hpp"
 #include "core/formats/table_file.hpp"
 #include "widgets/banner.hpp"
+#include "widgets/compare_pane.hpp"
 #include "widgets/figure_files.hpp"
 #include "widgets/image_view.hpp"
-#include "widgets/parameter_form.hpp"
 
 #include <QClipboard>
 #include <QFileDialog>
@@ -127,7 +129,8 @@ void FileActions::add_save_menu(QToolBar& bar) {
         menu->addAction("Export the layer, figure or table…", Qt::CTRL | Qt::Key_E, this, &FileActions::choose_export),
         menu->addAction("Copy the figure", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
                         [this] {
-                            if (const Figure& figure = window_.workspace().view().figure(); figure.layer.raster) {
+                            if (const Figure& figure = window_.workspace().compare_pane().figure_shown();
+                                figure.layer.raster) {
                                 QGuiApplication::clipboard()->setImage(figure_image(figure, figure_side_));
                             }
                         }),
@@ -167,7 +170,7 @@ void FileActions::open(const QString& input, const std::string& engine) {
 }
 
 bool FileActions::find_moved_files(Recipe& recipe) {
-    const auto needed = Settings(find_engine(recipe.engine).description.parameters, recipe).files();
+    const auto needed = files_read(recipe);
     QString found_in; // files mostly move together
     for (std::string* path : paths_in(recipe)) {
         const QFileInfo missing(QString::fromStdString(*path));
@@ -232,7 +235,7 @@ void FileActions::choose_export() {
     QFileDialog dialog(&window_, "Export", folder_, filters.join(";;"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(QString::fromStdString(window_.engine().outputs.front()));
-    dialog.selectFile(QString::fromStdString(window_.workspace().view().figure().layer.name));
+    dialog.selectFile(QString::fromStdString(window_.workspace().compare_pane().figure_shown().layer.name));
     connect(&dialog, &QFileDialog::filterSelected, &dialog,
             [&](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); });
     bool wanted = dialog.exec() == QDialog::Accepted;
@@ -251,8 +254,8 @@ void FileActions::export_to(const QString& path) {
     if (!shown) {
         return;
     }
-    Figure look = window_.workspace().view().figure();
-    const auto inputs = Settings(window_.engine().parameters, shown->recipe).files();
+    Figure look = window_.workspace().compare_pane().figure_shown();
+    const auto inputs = files_read(shown->recipe);
     exporting_ = std::async(std::launch::async, [this, path, inputs, engine = &window_.engine(), side = figure_side_,
                                                  table = shown->result.table, kept = std::move(look),
                                                  before = std::move(exporting_)]() mutable {

@@ -1,17 +1,20 @@
 #include "app/window/main_window.hpp"
 
+#include "app/chain.hpp"
 #include "app/recipes.hpp"
 #include "app/window/file_actions.hpp"
 #include "app/window/lesson_panel.hpp"
+#include "app/window/link_actions.hpp"
+#include "app/window/recipe_form.hpp"
 #include "app/window/run_list.hpp"
 #include "app/window/status_bar.hpp"
 #include "app/window/sweep_panel.hpp"
 #include "app/window/teaching_actions.hpp"
 #include "app/window/workspace.hpp"
 #include "widgets/banner.hpp"
+#include "widgets/compare_pane.hpp"
 #include "widgets/image_panel.hpp"
 #include "widgets/image_view.hpp"
-#include "widgets/parameter_form.hpp"
 
 #include <QCheckBox>
 #include <QCoreApplication>
@@ -48,6 +51,7 @@ MainWindow::MainWindow(Painting painting)
     add_engine_tabs(bar);
     files_ = std::make_unique<FileActions>(*this, bar);
     add_history_actions(bar);
+    links_ = std::make_unique<LinkActions>(*this, bar);
     add_teaching_actions(*this, bar);
     add_run_actions(bar);
     use_engine(engines().front());
@@ -89,11 +93,13 @@ void MainWindow::use_engine(const EngineEntry& engine) {
     workspace_ = new Workspace(engine.description, history_, painting_);
     setCentralWidget(workspace_);
     connect_engine_parts();
+    links_->attach();
     workspace_->view().setFocus();
 
     const QSignalBlocker quiet(engine_tabs_);
     const auto tab = static_cast<int>(&engine - engines().data());
     engine_tabs_->setTabVisible(tab, true);
+    engine_tabs_->updateGeometry();
     engine_tabs_->setCurrentIndex(tab);
 }
 
@@ -101,7 +107,11 @@ void MainWindow::add_history_actions(QToolBar& bar) {
     const auto add = [&](const char* name, const QList<QKeySequence>& keys, auto step) {
         bar.addAction(name, this,
                       [this, step] {
-                          if (const auto recipe = (history_.*step)()) {
+                          const bool has_unrun_edit =
+                              shown_ && shown_->recipe != workspace_->form().recipe() && !is_busy();
+                          if (has_unrun_edit && step == &History::undo) {
+                              restore(Recipe(shown_->recipe));
+                          } else if (const auto recipe = (history_.*step)()) {
                               restore(*recipe);
                           }
                       })
@@ -131,8 +141,13 @@ void MainWindow::add_run_actions(QToolBar& bar) {
 }
 
 void MainWindow::connect_engine_parts() {
-    connect(&workspace_->form(), &ParameterForm::edited, this, &MainWindow::follow_form);
-    connect(&workspace_->form(), &ParameterForm::rejected, this, &MainWindow::show_failure);
+    connect(&workspace_->form(), &RecipeForm::edited, this, [this](const Recipe& before) {
+        for (auto& [engine, left] : left_recipes_) {
+            follow_change(left, before, workspace_->form().recipe());
+        }
+        follow_form();
+    });
+    connect(&workspace_->form(), &RecipeForm::rejected, this, &MainWindow::show_failure);
     connect(&workspace_->panel(), &ImagePanel::layer_needed, this, [this] {
         controller_->complete(is_busy() || !shown_ ? workspace_->form().recipe() : shown_->recipe,
                               workspace_->panel().wanted_layer());
@@ -155,6 +170,7 @@ void MainWindow::connect_engine_parts() {
         }
     });
     connect(&workspace_->view(), &ImageView::pointed, status_, &StatusBar::show_read_out);
+    connect(&workspace_->compare_pane(), &ComparePane::pointed, status_, &StatusBar::show_read_out);
     const auto show_display_path = [this] { status_->show_display_path(workspace_->view().display_path()); };
     connect(&workspace_->view(), &ImageView::display_path_changed, this, show_display_path);
     show_display_path();

@@ -13,6 +13,7 @@ class QToolBar;
 namespace phasor {
 
 class FileActions;
+class LinkActions;
 class StatusBar;
 class Workspace;
 
@@ -28,11 +29,14 @@ public:
     /// Puts a recipe in the form and runs it. Throws UsageError.
     void adopt(const Recipe& recipe);
 
+    /// As `adopt`, but keeps the lesson and the place that is being inspected.
+    void restore(const Recipe& recipe);
     /// Makes the panes again in the current theme, with the same recipe and lesson.
     void rebuild();
 
     [[nodiscard]] FileActions& files() const { return *files_; }
     [[nodiscard]] Workspace& workspace() const { return *workspace_; }
+    [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] const EngineDescription& engine() const { return engine_->description; }
     /// The run on screen; empty before the first.
     [[nodiscard]] const std::optional<Run>& shown() const { return shown_; }
@@ -52,8 +56,6 @@ private:
     void use_engine(const EngineEntry& engine);
     void connect_engine_parts();
     void cancel();
-    /// As `adopt`, but keeps the place that is being inspected.
-    void restore(const Recipe& recipe);
     void follow_form();
     void run();
     void show_run(const Run& run);
@@ -74,6 +76,7 @@ private:
     QString failure_; ///< of what the form holds
     History history_;
     std::unique_ptr<FileActions> files_;
+    std::unique_ptr<LinkActions> links_;
 };
 
 } // namespace phasor

@@ -65,10 +65,16 @@ void RunController::work(const Request& request, std::uint64_t ticket, Progress&
                 Run{request.recipe, engine_->run(Settings(entry_.description.parameters, request.recipe), progress)};
         }
         Run& run = *latest_;
-        if (run.result.has_layer(request.layer)) {
-            engine_->fill_layer(run.result, request.layer, progress);
+        const auto deliver = [&] {
+            if (run.result.has_layer(request.layer)) {
+                engine_->fill_layer(run.result, request.layer, progress);
+            }
+            post(!inspects, [this, run] { emit delivered(run); });
+        };
+        deliver();
+        while (engine_->refine(run.result, progress)) {
+            deliver();
         }
-        post(!inspects, [this, run] { emit delivered(run); });
         if (!run.checked) {
             Result checked = run.result; // a check that fails leaves no half of itself
             engine_->check(checked, progress);

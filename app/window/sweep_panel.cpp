@@ -1,9 +1,10 @@
 #include "app/window/sweep_panel.hpp"
 
+#include "app/chain.hpp"
 #include "app/outputs.hpp"
+#include "app/window/recipe_form.hpp"
 #include "app/window/sweep_view.hpp"
 #include "core/formats/table_file.hpp"
-#include "widgets/parameter_form.hpp"
 #include "widgets/theme.hpp"
 
 #include <QBoxLayout>
@@ -28,7 +29,7 @@ QComboBox* narrow_box(const QString& name) {
 
 } // namespace
 
-SweepPanel::SweepPanel(const EngineDescription& engine, const ParameterForm& form)
+SweepPanel::SweepPanel(const EngineDescription& engine, const RecipeForm& form)
     : engine_(engine), form_(form), start_(new QPushButton("Start")), view_(new SweepView),
       wanted_metrics_{engine.suggested_sweep.metric, engine.suggested_sweep.against} {
     auto* column = new QVBoxLayout(this);
@@ -166,7 +167,7 @@ void SweepPanel::show_points() {
 
 void SweepPanel::export_to(const QString& path) {
     try {
-        require_safe_output(path.toStdString(), Settings(engine_.parameters, sweep_.recipe).files());
+        require_safe_output(path.toStdString(), files_read(sweep_.recipe));
         write_csv(path.toStdString(), sweep_table(sweep_, points_));
     } catch (const std::exception& error) {
         emit failed(QString::fromStdString(explain(error)));

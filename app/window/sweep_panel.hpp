@@ -13,7 +13,7 @@ class QPushButton;
 
 namespace phasor {
 
-class ParameterForm;
+class RecipeForm;
 class SweepView;
 
 /// Sweeps one or two parameters from the form's recipe, on a thread and an engine of its own.
@@ -22,7 +22,7 @@ class SweepPanel final : public QWidget {
 
 public:
     /// Both must outlive the panel.
-    SweepPanel(const EngineDescription& engine, const ParameterForm& form);
+    SweepPanel(const EngineDescription& engine, const RecipeForm& form);
 
     void start_suggested();
     void cancel();
@@ -42,7 +42,7 @@ private:
     void show_points();
 
     const EngineDescription& engine_;
-    const ParameterForm& form_;
+    const RecipeForm& form_;
     std::array<QComboBox*, 2> parameters_{};
     std::array<QLineEdit*, 2> values_{};
     std::array<QComboBox*, 2> metrics_{}; ///< up the plot, and along it

@@ -1,10 +1,12 @@
 #include "app/window/workspace.hpp"
 
 #include "app/window/lesson_panel.hpp"
+#include "app/window/recipe_form.hpp"
 #include "app/window/run_list.hpp"
 #include "app/window/sweep_panel.hpp"
 #include "gpu/display/interop.hpp"
 #include "widgets/banner.hpp"
+#include "widgets/compare_pane.hpp"
 #include "widgets/histogram_plot.hpp"
 #include "widgets/image_panel.hpp"
 #include "widgets/image_view.hpp"
@@ -16,9 +18,11 @@
 #include "widgets/theme.hpp"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QSettings>
 #include <QTabBar>
 #include <QTabWidget>
 
@@ -74,16 +78,19 @@ QLabel* wrapping(QLabel* label) {
 } // namespace
 
 Workspace::Workspace(const EngineDescription& engine, History& history, Painting painting)
-    : form_(new ParameterForm(engine.parameters)), view_(new ImageView(gpu::make_texture_bridge(), painting)),
+    : form_(new RecipeForm(engine)), view_(new ImageView(gpu::make_texture_bridge(), painting)),
+      compare_pane_(new ComparePane(view_, [painting] { return new ImageView(gpu::make_texture_bridge(), painting); })),
       banner_(new Banner), scatter_(new ScatterPlot), stages_(new StagePlot), metrics_(new MetricTable),
       table_(new TableView), inspector_(new Inspector), shelf_(new QTabWidget), runs_(new RunList(history)),
       sweep_(new SweepPanel(engine, *form_)), lesson_(new LessonPanel),
       input_title_(wrapping(plain_label({}, "title"))), input_summary_(wrapping(plain_label({}, "quiet"))),
-      time_(plain_label({}, "figure")), error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))) {
+      time_(plain_label({}, "figure")), error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))),
+      inspects_(!engine.inspection_hint.empty()) {
     auto* histogram = new HistogramPlot;
     auto* cuts = new CutPlot;
-    panel_ = new ImagePanel(view_, histogram, cuts, QString::fromStdString(engine.inspection_hint));
-    connect(view_, &ImageView::picked, this, [this](const Place& place) { form_->offer_pixel(place.start); });
+    panel_ = new ImagePanel(compare_pane_, view_, histogram, cuts, QString::fromStdString(engine.inspection_hint));
+    connect(view_, &ImageView::picked, this, [this](const Place& place) { form_->last().offer_pixel(place.start); });
+    connect(compare_pane_, &ComparePane::picked, panel_, &ImagePanel::pick);
     connect(table_, &TableView::picked, panel_, &ImagePanel::pick);
 
     const int line = fontMetrics().height();
@@ -97,14 +104,13 @@ Workspace::Workspace(const EngineDescription& engine, History& history, Painting
     shelf_->addTab(sweep_, "Sweep");
     connect(sweep_, &SweepPanel::failed, this, [this](const QString& why) { banner_->show_error(why, false); });
     shelf_->setTabVisible(0, false);
-    const bool inspects = !engine.inspection_hint.empty();
     QWidget* middle = arrange(new QSplitter(Qt::Vertical), {{picture, 40 * line, 1}, {shelf_, 16 * line, 0}});
     QSplitter* right = arrange(
         new QSplitter(Qt::Vertical),
-        {{inspector_, 42 * line, 1}, {scatter_, 18 * line, 1}, {scrolling(metrics_), 18 * line, inspects ? 0 : 1}});
-    (inspects ? plots : right)->insertWidget(0, cuts);
-    (inspects ? plots : right)->setSizes(QList<int>(4, 18 * line));
-    inspector_->setHidden(!inspects);
+        {{inspector_, 42 * line, 1}, {scatter_, 18 * line, 1}, {scrolling(metrics_), 18 * line, inspects_ ? 0 : 1}});
+    (inspects_ ? plots : right)->insertWidget(0, cuts);
+    (inspects_ ? plots : right)->setSizes(QList<int>(4, 18 * line));
+    inspector_->setHidden(!inspects_);
     scatter_->hide();
     if (current_theme().is_presenting) {
         shelf_->hide();
@@ -113,6 +119,20 @@ Workspace::Workspace(const EngineDescription& engine, History& history, Painting
     arrange(this, {{make_input_pane(engine), (current_theme().is_presenting ? 17 : 22) * line, 0},
                    {middle, 40 * line, 1},
                    {right, (current_theme().is_presenting ? 18 : 20) * line, 0}});
+    if (!current_theme().is_presenting) {
+        remember_sizes(engine);
+    }
+}
+
+/// Only what the user has dragged is kept, so that the rest still follows the font.
+void Workspace::remember_sizes(const EngineDescription& engine) {
+    int index = 0;
+    for (QSplitter* splitter : findChildren<QSplitter*>() + QList<QSplitter*>{this}) {
+        const QString key = QString("panes/%1-%2").arg(QString::fromStdString(engine.name)).arg(index++);
+        splitter->restoreState(QSettings().value(key).toByteArray());
+        connect(splitter, &QSplitter::splitterMoved, this,
+                [key, splitter] { QSettings().setValue(key, splitter->saveState()); });
+    }
 }
 
 QWidget* Workspace::make_input_pane(const EngineDescription& engine) {
@@ -127,12 +147,13 @@ QWidget* Workspace::make_input_pane(const EngineDescription& engine) {
         sweep_->start_suggested();
     });
     QWidget* footer = stacked({suggest}, nullptr, {10, 4, 10, 6});
-    QWidget* pane =
-        stacked({stacked({input_title_, input_summary_}, nullptr, {10, 10, 10, 0}), lesson_, form, footer}, form);
+    QWidget* pane = stacked(
+        {stacked({input_title_, input_summary_, form_->step_box()}, nullptr, {10, 10, 10, 0}), lesson_, form, footer},
+        form);
     const bool sweeps = !engine.suggested_sweep.title.empty() && !current_theme().is_presenting;
     footer->setVisible(sweeps);
     connect(lesson_, &LessonPanel::step_shown, this, [=, this](const Lesson::Step* step) {
-        form_->show_only(step != nullptr ? std::optional(step->controls) : std::nullopt);
+        form_->last().show_only(step != nullptr ? std::optional(step->controls) : std::nullopt);
         panel_->prefer_layer(step != nullptr ? step->layer : "");
         footer->setVisible(sweeps && step == nullptr);
     });
@@ -170,7 +191,7 @@ void Workspace::show_run(const Run& run, bool is_new_input) {
         part->setEnabled(true);
     }
     panel_->show_layers(result.layers, is_new_input);
-    form_->show_in_use(result.parameters);
+    form_->last().show_in_use(result.parameters);
     input_summary_->setText(QString::fromStdString(result.input_summary));
     time_->setText(QString::fromStdString(format_milliseconds(result.milliseconds.compute)));
     plan_->setText(QString::fromStdString(result.plan_summary));
@@ -196,6 +217,10 @@ void Workspace::show_run(const Run& run, bool is_new_input) {
     if (is_new_input) {
         inspector_->forget_ghosts();
     }
+    if (!inspects_) {
+        inspector_->setVisible(!result.charts.empty());
+        inspector_->show_inspection({}, result.charts, run.recipe);
+    }
     for (const auto& scatter : result.scatters) {
         scatter_->show_points(scatter);
     }
@@ -212,6 +237,11 @@ void Workspace::show_inspection(const Run& run, const Inspection& inspection) {
         panel_->mark(*inspection.subject);
         table_->select_at(*inspection.subject);
     }
+}
+
+void Workspace::show_counterpart(const std::optional<Counterpart>& counterpart) {
+    compare_pane_->show_counterpart(counterpart);
+    panel_->set_reference(counterpart ? counterpart->layer : Layer());
 }
 
 void Workspace::show_outdated(const Recipe& shown) {

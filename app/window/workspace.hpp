@@ -11,13 +11,15 @@ class QTabWidget;
 namespace phasor {
 
 class Banner;
+class ComparePane;
+struct Counterpart;
 class History;
 class ImagePanel;
 class ImageView;
 class Inspector;
 class LessonPanel;
 class MetricTable;
-class ParameterForm;
+class RecipeForm;
 class RunList;
 class ScatterPlot;
 class StagePlot;
@@ -32,14 +34,17 @@ public:
     void show_input(const Recipe& recipe);
     void show_run(const Run& run, bool is_new_input);
     void show_inspection(const Run& run, const Inspection& inspection);
+    /// Empty to end the comparison.
+    void show_counterpart(const std::optional<Counterpart>& counterpart);
     /// Says that the run shown is not of the form's settings.
     void show_outdated(const Recipe& shown);
     /// Says that the check of the run shown will not come.
     void show_unchecked();
 
-    [[nodiscard]] ParameterForm& form() const { return *form_; }
+    [[nodiscard]] RecipeForm& form() const { return *form_; }
     [[nodiscard]] ImagePanel& panel() const { return *panel_; }
     [[nodiscard]] ImageView& view() const { return *view_; }
+    [[nodiscard]] ComparePane& compare_pane() const { return *compare_pane_; }
     [[nodiscard]] Banner& banner() const { return *banner_; }
     [[nodiscard]] RunList& runs() const { return *runs_; }
     [[nodiscard]] SweepPanel& sweep() const { return *sweep_; }
@@ -48,9 +53,11 @@ public:
 private:
     QWidget* make_input_pane(const EngineDescription& engine);
     QWidget* make_headline();
+    void remember_sizes(const EngineDescription& engine);
 
-    ParameterForm* form_;
+    RecipeForm* form_;
     ImageView* view_;
+    ComparePane* compare_pane_;
     ImagePanel* panel_ = nullptr;
     Banner* banner_;
     ScatterPlot* scatter_;
@@ -67,6 +74,7 @@ private:
     QLabel* time_;
     QLabel* error_;
     QLabel* plan_;
+    bool inspects_;
 };
 
 } // namespace phasor

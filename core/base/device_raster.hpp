@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/buffer.hpp"
+#include "core/base/error.hpp"
 #include "core/base/pixel_reader.hpp"
 
 #include <algorithm>
@@ -22,6 +23,21 @@ Buffer<T, Device> cropped(const T* pixels, Shape shape, const Region& region) {
     copy_block<Device>(part.data(), region.shape.columns, pixels + shape.index(region.first.row, region.first.column),
                        shape.columns, region.shape);
     return part;
+}
+
+template <class T>
+std::vector<T> converted(HostPixels pixels) {
+    return std::visit(
+        []<class From>(std::vector<From>& values) -> std::vector<T> {
+            if constexpr (std::is_same_v<From, T>) {
+                return std::move(values);
+            } else if constexpr (std::is_arithmetic_v<From> && std::is_arithmetic_v<T>) {
+                return {values.begin(), values.end()};
+            } else {
+                throw Error("one image is complex and the other is real");
+            }
+        },
+        pixels);
 }
 
 template <class T, class Device>
@@ -53,12 +69,36 @@ public:
             Device::template reduce<Statistics>(shape(), [=] PHASOR_PORTABLE(Statistics & total, int row, int column) {
                 const double value = reader.size(reader.shape.index(row, column));
                 if (!std::isnan(value)) {
-                    total.merge({value, value, {row, column}, value * value, 1, value == 0 ? 1U : 0U});
+                    total.merge({value, value, {row, column}, value, value * value, 1, value == 0 ? 1U : 0U});
                 }
             });
         found.minimum = reader.shown(static_cast<typename Reader::Real>(found.minimum));
         found.maximum = reader.shown(static_cast<typename Reader::Real>(found.maximum));
         return found;
+    }
+
+    /// Any raster as one of this type on this device. It copies only what is elsewhere, or in another precision.
+    [[nodiscard]] static DeviceRaster from(const Raster& other) {
+        if (const auto* same = dynamic_cast<const DeviceRaster*>(&other)) {
+            return *same;
+        }
+        return {Buffer<T, Device>::copy_of(converted<T>(other.to_host())), other.shape()};
+    }
+
+    [[nodiscard]] std::shared_ptr<const Raster> minus(const Raster& other) const override {
+        const DeviceRaster beside = from(other);
+        const Reader mine = reader_;
+        const Reader theirs{beside.data(), mine.shape, mine.reading};
+        Buffer<float, Device> gaps(shape().size());
+        float* out = gaps.data();
+        Device::for_each(shape(), [=] PHASOR_PORTABLE(int row, int column) {
+            const std::size_t index = mine.shape.index(row, column);
+            const auto gap = static_cast<float>(mine.value(index) - theirs.value(index));
+            constexpr auto cycle = static_cast<float>(2 * pi);
+            out[index] = mine.reading == Reading::phase ? gap - cycle * std::rint(gap / cycle) : gap;
+        });
+        Device::wait();
+        return std::make_shared<DeviceRaster<float, Device>>(std::move(gaps), shape(), Reading::extreme);
     }
 
     [[nodiscard]] std::vector<float> read(const Excerpt& excerpt) const override {

@@ -4,6 +4,8 @@
 #include "core/base/progress.hpp"
 #include "core/base/result.hpp"
 
+#include <functional>
+
 namespace phasor {
 
 /// Turns settings into results. It keeps its input between runs, and serves one thread.
@@ -14,7 +16,11 @@ public:
     /// The main layer, as soon as it can be had.
     virtual Result run(const Settings& settings, Progress& progress) = 0;
 
-    // These two add to the result of the latest run, which must have finished.
+    // These add to the result of the latest run, which must have finished.
+
+    /// Takes one step of work that improves the picture by degrees. Returns false if none was left. A step that is
+    /// cancelled can be taken again.
+    virtual bool refine(Result& /*result*/, Progress& /*progress*/) { return false; }
 
     /// Computes a layer that the run left empty.
     virtual void fill_layer(Result& result, std::string_view name, Progress& progress) = 0;
@@ -26,6 +32,10 @@ public:
 };
 
 enum class Backend : std::uint8_t { automatic, cpu, cuda };
+
+/// Makes an engine's processor for a back end, or throws an Error that says why it cannot.
+template <class Processor>
+using Factory = std::function<std::unique_ptr<Processor>(Backend)>;
 
 /// The parameter by which every engine chooses its back end.
 Parameter backend_parameter();
@@ -39,6 +49,14 @@ struct SuggestedSweep {
     std::string against; ///< empty for the time
 };
 
+/// A way to send a layer on to another engine.
+struct Outlet {
+    std::string title;
+    std::string layer;
+    std::string engine;
+    std::map<std::string, std::string, std::less<>> parameters; ///< of that engine, which suit the layer
+};
+
 /// What the programs know about an engine before they run it.
 struct EngineDescription {
     std::string name; ///< in recipes
@@ -50,6 +68,8 @@ struct EngineDescription {
     std::vector<std::string> layers;  ///< all that a run can have
     std::vector<std::string> outputs; ///< the extensions that its results can be written as
     SuggestedSweep suggested_sweep;
+    std::size_t sources = 0; ///< that a linked input needs; 0 if it takes no link
+    std::vector<Outlet> outlets;
 };
 
 } // namespace phasor

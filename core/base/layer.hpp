@@ -18,10 +18,11 @@ enum class Look : std::uint8_t {
     brightness,
     peaks, ///< decibels, of which only those above the noise matter
     surface,
-    angles,  ///< from -pi to pi
-    signs,   ///< zero nearly everywhere
-    labels,  ///< whole numbers with no order
-    sequence ///< steps, which can be played back
+    angles,      ///< from -pi to pi
+    differences, ///< of either sign
+    signs,       ///< zero nearly everywhere
+    labels,      ///< whole numbers with no order
+    sequence     ///< steps, which can be played back
 };
 
 struct Markers {
@@ -55,6 +56,7 @@ struct Layer {
     std::shared_ptr<const Raster> raster; ///< null until the layer is asked for
     Statistics statistics;
     std::shared_ptr<const std::vector<float>> sorted_sample;
+    std::shared_ptr<const std::vector<Layer>> planes; ///< of a cube, whose raster is the first plane's
 
     /// Takes the pixels and measures them, so that no viewer has to.
     void fill(std::shared_ptr<const Raster> pixels);

@@ -28,7 +28,8 @@ struct Statistics {
     double minimum = std::numeric_limits<double>::infinity();
     double maximum = -std::numeric_limits<double>::infinity();
     Pixel peak;
-    double sum_of_squares = 0; ///< of the power, for complex pixels
+    double sum = 0;            ///< of the power, for complex pixels
+    double sum_of_squares = 0; ///< likewise
     std::uint64_t count = 0;
     std::uint64_t zeros = 0;
 
@@ -40,6 +41,7 @@ struct Statistics {
             maximum = other.maximum;
             peak = other.peak;
         }
+        sum += other.sum;
         sum_of_squares += other.sum_of_squares;
         count += other.count;
         zeros += other.zeros;
@@ -74,6 +76,8 @@ public:
     /// The same pixels, not a copy.
     [[nodiscard]] virtual std::shared_ptr<const Raster> read_as(Reading reading) const = 0;
 
+    /// What this shows, less what the other would show if it were read alike. They must have one shape. Phases wrap.
+    [[nodiscard]] virtual std::shared_ptr<const Raster> minus(const Raster& other) const = 0;
     /// NaN where a cell has no pixel.
     [[nodiscard]] virtual std::vector<float> read(const Excerpt& excerpt) const = 0;
     [[nodiscard]] virtual std::vector<double> values_at(std::span<const Pixel> pixels) const = 0;

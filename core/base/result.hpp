@@ -5,6 +5,8 @@
 #include "core/base/settings.hpp"
 #include "core/base/stage_timer.hpp"
 
+#include <filesystem>
+#include <functional>
 #include <memory>
 
 namespace phasor {
@@ -16,6 +18,7 @@ struct Scatter {
     std::string y_label;
     std::vector<double> x;
     std::vector<double> y;
+    std::string parameter; ///< if set, the points can be edited, and go to this parameter as "X,Y X,Y ..."
 };
 
 struct Metric {
@@ -77,6 +80,8 @@ struct Result {
     std::vector<Metric> metrics;
     std::vector<std::string> notes; ///< what the user should know, such as data left out
     std::shared_ptr<const Table> table;
+    /// By extension, for files that hold neither a layer nor the table. They hold their own data.
+    std::map<std::string, std::function<void(const std::filesystem::path&)>, std::less<>> writers;
     bool missed_a_limit = false; ///< one that the user set
     Timings milliseconds;
 

@@ -20,6 +20,12 @@ Settings::Settings(std::span<const Parameter> parameters, Recipe recipe)
     }
 }
 
+Settings Settings::fed_by(std::vector<Feed> feeds) const {
+    Settings fed = *this;
+    fed.feeds_ = std::move(feeds);
+    return fed;
+}
+
 const Parameter& Settings::describe(std::string_view name) const {
     const auto found = std::ranges::find(parameters_, name, &Parameter::name);
     if (found == parameters_.end()) {
@@ -82,7 +88,8 @@ std::size_t Settings::choice_index(std::string_view name) const {
 
 bool Settings::holds(const Condition& condition) const {
     if (condition.parameter == when_simulated().parameter) {
-        return is_simulated() == (condition.values == when_simulated().values);
+        const Condition kind = is_simulated() ? when_simulated() : when_read_from_file();
+        return std::ranges::count(condition.values, is_linked() ? "a link" : kind.values.front()) > 0;
     }
     return std::ranges::count(condition.values, text(condition.parameter)) > 0;
 }
@@ -113,7 +120,7 @@ std::vector<const Parameter*> Settings::ignored() const {
 
 std::vector<std::filesystem::path> Settings::files(std::span<const std::string_view> groups) const {
     std::vector<std::filesystem::path> paths;
-    if (!is_simulated()) {
+    if (!is_simulated() && !is_linked()) {
         paths.emplace_back(input());
     }
     for (const Parameter& parameter : parameters_) {
@@ -131,6 +138,10 @@ Condition when_simulated() {
 
 Condition when_read_from_file() {
     return {"input", {"a file"}};
+}
+
+Condition unless_simulated() {
+    return {"input", {"a file", "a link"}};
 }
 
 } // namespace phasor

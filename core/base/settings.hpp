@@ -5,6 +5,7 @@
 #include "core/base/shape.hpp"
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -12,14 +13,30 @@ namespace phasor {
 
 using Values = std::map<std::string, Value, std::less<>>;
 
+struct Result;
+
+/// What a source has made for a linked input.
+struct Feed {
+    std::shared_ptr<const Result> result;
+    std::string layer;
+
+    bool operator==(const Feed&) const = default;
+};
+
 /// A recipe checked against an engine's parameters, with defaults filled in.
 class Settings {
 public:
     /// `parameters` must outlive the settings. Throws UsageError.
     Settings(std::span<const Parameter> parameters, Recipe recipe);
 
+    [[nodiscard]] const Recipe& recipe() const { return recipe_; }
+
     [[nodiscard]] const std::string& input() const { return recipe_.input; }
     [[nodiscard]] bool is_simulated() const { return recipe_.input == simulated_input; }
+    [[nodiscard]] bool is_linked() const { return recipe_.input == linked_input; }
+    /// One for each source, once they have run.
+    [[nodiscard]] const std::vector<Feed>& feeds() const { return feeds_; }
+    [[nodiscard]] Settings fed_by(std::vector<Feed> feeds) const;
 
     /// Lives as long as the parameters do. Throws a UsageError for an unknown name.
     [[nodiscard]] const Parameter& describe(std::string_view name) const;
@@ -63,10 +80,12 @@ private:
     std::span<const Parameter> parameters_;
     Recipe recipe_;
     Values values_;
+    std::vector<Feed> feeds_;
 };
 
 /// Conditions for parameters of the simulator, and of the file readers.
 Condition when_simulated();
 Condition when_read_from_file();
+Condition unless_simulated();
 
 } // namespace phasor

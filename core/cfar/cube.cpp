@@ -1,5 +1,6 @@
 #include "core/cfar/cube.hpp"
 
+#include "core/base/result.hpp"
 #include "core/base/text.hpp"
 #include "core/cfar/simulator.hpp"
 #include "core/formats/array_repairs.hpp"
@@ -116,9 +117,21 @@ Cube read_cube(const Settings& settings, Progress& progress) {
                                                                      : arranged(std::move(stored), axes);
 }
 
+Cube linked_map(const Settings& settings) {
+    const Feed& feed = settings.feeds().front();
+    const Layer& layer = feed.result->layer(feed.layer);
+    if (layer.unit != "dB" || settings.choice<InputKind>("input-kind") != InputKind::map) {
+        throw UsageError("a link must bring a complex image or one of powers, with input-kind map");
+    }
+    return {.array = HostArray(layer), .has_blanks = layer.statistics.count < layer.raster->shape().size()};
+}
+
 } // namespace
 
 Cube load_cube(const Settings& settings, Progress& progress) {
+    if (settings.is_linked()) {
+        return linked_map(settings);
+    }
     Cube cube = settings.is_simulated() ? simulate(settings, progress) : read_cube(settings, progress);
     if (settings.choice<InputKind>("input-kind") != InputKind::map) {
         blank_non_finite(cube.array);

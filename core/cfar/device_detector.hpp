@@ -5,6 +5,7 @@
 #include "core/cfar/device_chain.hpp"
 #include "core/cfar/mask_jobs.hpp"
 #include "core/cfar/threshold_jobs.hpp"
+#include "core/formats/resident_array.hpp"
 
 namespace phasor::cfar {
 
@@ -71,10 +72,10 @@ class DeviceDetector final : public OnDevice<Detector, Device> {
 public:
     void load(const HostArray& input) override {
         if constexpr (!Device::reads_host_memory) {
-            require_memory(static_cast<double>(input.numbers.bytes()), Device::available_bytes(),
+            require_memory(input.linked ? 0 : static_cast<double>(input.bytes()), Device::available_bytes(),
                            "holding the input on the GPU");
         }
-        input_ = Resident<float, Device>({input.numbers.data(), input.numbers.size()});
+        input_ = ResidentArray<Device>(input);
         host_ = &input;
         Device::wait();
     }
@@ -157,7 +158,7 @@ public:
             true, [&](const auto& view) { return listed<Device>(view, pixels_in<std::uint8_t, Device>(mask), count); });
     }
 
-    [[nodiscard]] std::size_t peak_bytes() const override { return peak_.bytes() + host_->numbers.bytes(); }
+    [[nodiscard]] std::size_t peak_bytes() const override { return peak_.bytes() + host_->bytes(); }
 
 private:
     [[nodiscard]] const Complex<float>* samples() const {
@@ -174,7 +175,7 @@ private:
     }
 
     const HostArray* host_ = nullptr;
-    Resident<float, Device> input_;
+    ResidentArray<Device> input_;
     std::shared_ptr<const DeviceRaster<float, Device>> chain_map_;
     PeakMemory<Device> peak_;
 };

@@ -24,7 +24,7 @@ Value pair_value(Pixel pair) {
 
 class CfarEngine final : public Engine {
 public:
-    explicit CfarEngine(DetectorFactory make_detector) : staged_(std::move(make_detector)) {}
+    explicit CfarEngine(Factory<Detector> make_detector) : staged_(std::move(make_detector)) {}
 
     Result run(const Settings& settings, Progress& progress) override {
         Result result{.parameters = settings.values(), .main_layer = "mask"};
@@ -230,7 +230,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Engine> make_engine(DetectorFactory make_detector) {
+std::unique_ptr<Engine> make_engine(Factory<Detector> make_detector) {
     return std::make_unique<CfarEngine>(std::move(make_detector));
 }
 

@@ -123,8 +123,8 @@ Parameters map_parameters() {
              .initial = "1",
              .allowed = {1, 1024},
              .slider = {1, 32},
-             .applies_when = {when_read_from_file()},
-             .help = "Independent channels or looks whose powers each of the file's cells already sums."}};
+             .applies_when = {unless_simulated()},
+             .help = "Independent channels or looks whose powers each cell already sums."}};
 }
 
 Parameters chain_parameters() {
@@ -224,7 +224,8 @@ const EngineDescription& description() {
         .inspection_hint = "Click for a cut with its threshold",
         .layers = {"mask", "map", "threshold", "raw", "range", "mti"},
         .outputs = {".npy", ".tif", ".img", ".png", ".pdf", ".csv"},
-        .suggested_sweep = {"Sweep rank against Pd", {{"rank", "4:32:8"}}, {{"detector", "os"}}, "pd"}};
+        .suggested_sweep = {"Sweep rank against Pd", {{"rank", "4:32:8"}}, {{"detector", "os"}}, "pd"},
+        .sources = 1};
     return engine;
 }
 

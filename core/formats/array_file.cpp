@@ -1,5 +1,6 @@
 #include "core/formats/array_readers.hpp"
 #include "core/formats/files.hpp"
+#include "core/formats/resident_array.hpp"
 
 #include <fmt/format.h>
 
@@ -107,6 +108,22 @@ HostArray::HostArray(const std::vector<double>& axis_lengths, bool complex) : is
     lengths.assign(axis_lengths.begin(), axis_lengths.end());
     shape = {static_cast<int>(rows), lengths.back()};
     numbers = Buffer<float, Cpu>(shape.size() * parts());
+}
+
+HostArray::HostArray(const Layer& layer)
+    : shape(layer.raster->shape()), is_complex(layer.raster->is_complex()), linked(layer.raster) {
+    lengths = {shape.rows, shape.columns};
+    if (const auto* plain = std::get_if<PlainFrame>(&layer.frame)) {
+        frame = *plain;
+    }
+}
+
+void HostArray::unlink() {
+    if (linked) {
+        const ResidentArray<Cpu> here(*this);
+        numbers = Buffer<float, Cpu>::copy_of({here.data(), shape.size() * parts()});
+        linked.reset();
+    }
 }
 
 HostArray read_array(const std::filesystem::path& path, const ArraySelection& selection, ArrayNeeds needs,

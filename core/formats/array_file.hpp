@@ -2,6 +2,7 @@
 
 #include "core/base/buffer.hpp"
 #include "core/base/cpu.hpp"
+#include "core/base/layer.hpp"
 #include "core/base/plain_frame.hpp"
 #include "core/base/progress.hpp"
 #include "core/base/settings.hpp"
@@ -15,6 +16,12 @@ struct HostArray {
     HostArray(Shape size, bool complex)
         : HostArray(std::vector<double>{1.0 * size.rows, 1.0 * size.columns}, complex) {}
 
+    /// Another engine's layer of floats or of complex ones, whose pixels stay where they were computed.
+    explicit HostArray(const Layer& layer);
+
+    /// Brings linked pixels to the host, where they can be changed.
+    void unlink();
+    [[nodiscard]] std::size_t bytes() const { return shape.size() * parts() * sizeof(float); }
     [[nodiscard]] int parts() const { return is_complex ? 2 : 1; }
     [[nodiscard]] Complex<float>* pairs() { return reinterpret_cast<Complex<float>*>(numbers.data()); }
     [[nodiscard]] const Complex<float>* pairs() const {
@@ -24,7 +31,8 @@ struct HostArray {
     std::vector<int> lengths;
     Shape shape; ///< with all axes but the last as its rows
     bool is_complex;
-    Buffer<float, Cpu> numbers; ///< NaN where the file has no data
+    Buffer<float, Cpu> numbers;           ///< NaN where the file has no data
+    std::shared_ptr<const Raster> linked; ///< in place of `numbers`
     PlainFrame frame;
     std::vector<std::string> notes; ///< on what was done to its values
 };

@@ -3,7 +3,7 @@
 namespace phasor {
 
 InputIdentity::InputIdentity(const Settings& settings, std::span<const std::string_view> groups)
-    : input(settings.input()) {
+    : input(settings.input()), feeds(settings.feeds()) {
     for (const std::string_view group : groups) {
         parameters.push_back(settings.values(group));
     }

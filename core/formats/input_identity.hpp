@@ -10,6 +10,7 @@ struct InputIdentity {
     std::string input;
     std::vector<Values> parameters;
     std::vector<std::filesystem::file_time_type> modified;
+    std::vector<Feed> feeds;
 
     /// `groups` are those of the parameters that decide the input.
     InputIdentity(const Settings& settings, std::span<const std::string_view> groups);

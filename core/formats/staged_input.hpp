@@ -11,10 +11,7 @@ namespace phasor {
 template <class Input, class Processor>
 class StagedInput {
 public:
-    /// Makes the processor for a back end, or throws an Error that says why it cannot.
-    using Factory = std::function<std::unique_ptr<Processor>(Backend)>;
-
-    explicit StagedInput(Factory make) : make_(std::move(make)) {}
+    explicit StagedInput(Factory<Processor> make) : make_(std::move(make)) {}
 
     /// Calls `load()` only if the input or a parameter of `groups` has changed, and `upload(processor, input)` only
     /// for a new input or back end. Notes the times and the device in `result`. If loading fails, nothing is lost.
@@ -47,12 +44,13 @@ public:
     /// The next `prepare` loads again.
     void mark_spent() { identity_.reset(); }
 
+    [[nodiscard]] const std::optional<InputIdentity>& identity() const { return identity_; }
     [[nodiscard]] Input& input() const { return *input_; }
     [[nodiscard]] Processor& processor() const { return *processor_; }
-    [[nodiscard]] const Factory& factory() const { return make_; }
+    [[nodiscard]] const Factory<Processor>& factory() const { return make_; }
 
 private:
-    Factory make_;
+    Factory<Processor> make_;
     std::optional<InputIdentity> identity_;
     std::unique_ptr<Input> input_;
     std::unique_ptr<Processor> processor_; ///< reads `input_`

@@ -48,7 +48,7 @@ std::string too_long_note(const Coverage& coverage, const Visibilities& visibili
 
 class RadioEngine final : public Engine {
 public:
-    explicit RadioEngine(ImagerFactory make_imager) : staged_(std::move(make_imager)) {}
+    explicit RadioEngine(Factory<Imager> make_imager) : staged_(std::move(make_imager)) {}
 
     Result run(const Settings& settings, Progress& progress) override {
         Result result;
@@ -237,7 +237,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Engine> make_engine(ImagerFactory make_imager) {
+std::unique_ptr<Engine> make_engine(Factory<Imager> make_imager) {
     return std::make_unique<RadioEngine>(std::move(make_imager));
 }
 

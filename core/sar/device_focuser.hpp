@@ -3,6 +3,7 @@
 #include "core/base/cpu.hpp"
 #include "core/base/device_raster.hpp"
 #include "core/sar/focuser.hpp"
+#include "core/sar/fringes.hpp"
 
 namespace phasor::sar {
 
@@ -114,6 +115,10 @@ public:
         });
         Device::wait();
         return means;
+    }
+
+    Fringes interfere(const Raster& first, const Raster& second, Shape looks) override {
+        return fringes_of<Device>(first, second, looks);
     }
 
     [[nodiscard]] std::size_t peak_bytes() const override { return peak_bytes_; }

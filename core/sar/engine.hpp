@@ -3,13 +3,11 @@
 #include "core/base/engine.hpp"
 #include "core/sar/focuser.hpp"
 
-#include <functional>
-
 namespace phasor::sar {
 
-using FocuserFactory = std::function<std::unique_ptr<Focuser>(Backend)>;
+std::unique_ptr<Engine> make_focus_engine(Factory<Focuser> make_focuser);
+std::unique_ptr<Engine> make_targets_engine(Factory<Focuser> make_focuser);
 
-std::unique_ptr<Engine> make_focus_engine(FocuserFactory make_focuser);
-std::unique_ptr<Engine> make_targets_engine(FocuserFactory make_focuser);
+std::unique_ptr<Engine> make_interferogram_engine(Factory<Focuser> make_focuser);
 
 } // namespace phasor::sar

@@ -45,7 +45,7 @@ PlainFrame raw_frame(const Radar& radar) {
 
 class FocusEngine final : public Engine {
 public:
-    explicit FocusEngine(FocuserFactory make_focuser) : staged_(std::move(make_focuser)) {}
+    explicit FocusEngine(Factory<Focuser> make_focuser) : staged_(std::move(make_focuser)) {}
 
     Result run(const Settings& settings, Progress& progress) override {
         Radar radar = radar_from(settings); // before a long read
@@ -220,7 +220,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Engine> make_focus_engine(FocuserFactory make_focuser) {
+std::unique_ptr<Engine> make_focus_engine(Factory<Focuser> make_focuser) {
     return std::make_unique<FocusEngine>(std::move(make_focuser));
 }
 

@@ -25,6 +25,13 @@ struct PowerSums {
     [[nodiscard]] double entropy() const { return std::log(power) - times_logarithm / power; }
 };
 
+/// Of one image times the conjugate of another.
+struct Fringes {
+    std::shared_ptr<const Raster> products;
+    std::shared_ptr<const Raster> phase; ///< NaN where an image is empty
+    std::shared_ptr<const Raster> coherence;
+};
+
 class Focuser : public Processor {
 public:
     /// Makes an array resident. It must outlive the focuser.
@@ -40,6 +47,9 @@ public:
     virtual PowerSums power_sums(const Raster& image) = 0;
     /// The mean power of each whole block of `looks`.
     virtual std::shared_ptr<const Raster> multilook(const Raster& image, Shape looks) = 0;
+
+    /// Averages over each whole block of `looks`. The images have one shape, and may be on any device.
+    virtual Fringes interfere(const Raster& first, const Raster& second, Shape looks) = 0;
 
     /// The most memory in use during the last `focus`, with the echoes.
     [[nodiscard]] virtual std::size_t peak_bytes() const = 0;

@@ -7,7 +7,7 @@
 namespace phasor::sar {
 namespace {
 
-HostArray simulate(const Settings& settings, const FocuserFactory& make_focuser, Progress& progress) {
+HostArray simulate(const Settings& settings, const Factory<Focuser>& make_focuser, Progress& progress) {
     Radar radar = radar_from(settings);
     radar.echoes = {settings.integer("pulses"), settings.integer("samples")};
     radar.centroid = settings.number("squint");
@@ -19,7 +19,8 @@ HostArray simulate(const Settings& settings, const FocuserFactory& make_focuser,
     }
     const Reflectivity scene =
         settings.names_file("scene") ? picture_scene(read_picture(settings.text("scene"), progress)) : landscape;
-    return simulate_scene(radar, scene, *make_focuser(settings.choice<Backend>("backend")), progress);
+    return simulate_scene(radar, scene, {settings.number("hill-cycles"), 1 - settings.number("decorrelation")},
+                          *make_focuser(settings.choice<Backend>("backend")), progress);
 }
 
 } // namespace
@@ -65,7 +66,7 @@ HostArray read_image(const Settings& settings, Progress& progress) {
     return array;
 }
 
-HostArray load_echoes(const Settings& settings, const FocuserFactory& make_focuser, Progress& progress) {
+HostArray load_echoes(const Settings& settings, const Factory<Focuser>& make_focuser, Progress& progress) {
     if (settings.is_simulated()) {
         HostArray echoes = simulate(settings, make_focuser, progress);
         add_noise(echoes, settings.number("noise"));

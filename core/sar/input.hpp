@@ -14,6 +14,6 @@ std::vector<std::string_view> input_groups(const Settings& settings);
 HostArray read_image(const Settings& settings, Progress& progress);
 
 /// Read or simulated.
-HostArray load_echoes(const Settings& settings, const FocuserFactory& make_focuser, Progress& progress);
+HostArray load_echoes(const Settings& settings, const Factory<Focuser>& make_focuser, Progress& progress);
 
 } // namespace phasor::sar

@@ -228,6 +228,19 @@ Parameters scene_parameters() {
          .slider = {1, 49},
          .applies_when = {{"scene", {"points"}}},
          .help = "Equal point targets, out to the corners of what is recorded whole."},
+        {.name = "hill-cycles",
+         .label = "Hill",
+         .initial = "0",
+         .allowed = {-1000, 1000},
+         .slider = {0, 20},
+         .help = "For a second pass over a landscape or a picture: the cycles of phase that a hill in the middle takes "
+                 "away."},
+        {.name = "decorrelation",
+         .label = "Decorrelation",
+         .initial = "0",
+         .allowed = {0, 1},
+         .slider = {0, 1},
+         .help = "For a second pass: 1 less its coherence with the first."},
         {.name = "noise",
          .label = "Noise",
          .initial = "0",
@@ -259,7 +272,12 @@ const EngineDescription& focus_description() {
                             {{"side-lobes", "-40:-15:6"}, {"window", "taylor, kaiser"}},
                             {},
                             "range_pslr_db",
-                            "range_resolution"}};
+                            "range_resolution"},
+        .outlets = {{"Detect ships and other targets",
+                     "image",
+                     "cfar",
+                     {{"guard", "12,12"}, {"join", "5"}, {"pfa", "1e-9"}, {"row-edges", "stop"}}},
+                    {"Interfere with", "image", "interferogram"}}};
     return focus;
 }
 
@@ -272,8 +290,40 @@ const EngineDescription& targets_description() {
         .parameters = in_groups({{"Targets", target_parameters()}, {"Image", image_parameters()}, array_parameters()}),
         .inspection_hint = focus_description().inspection_hint,
         .layers = {"image", "multilook"},
-        .outputs = focus_description().outputs};
+        .outputs = focus_description().outputs,
+        .outlets = focus_description().outlets};
     return targets;
+}
+
+const EngineDescription& interferogram_description() {
+    static const EngineDescription interferogram{
+        .name = "interferogram",
+        .title = "Interferogram",
+        .command = "interfere",
+        .summary = "Form the interferogram and coherence of two focused images",
+        .parameters = in_groups({{"Pair",
+                                  {{.name = "second",
+                                    .label = "Second",
+                                    .kind = choice_or_file,
+                                    .initial = "none",
+                                    .choices = {"none"},
+                                    .help = "The image that is conjugated. It must lie on the input's grid."}},
+                                  when_read_from_file()},
+                                 {"Image",
+                                  {{.name = "looks",
+                                    .label = "Looks",
+                                    .kind = pair,
+                                    .initial = "4",
+                                    .allowed = {1, 256},
+                                    .slider = {1, 16},
+                                    .help = "Pixels that are averaged, in azimuth and in range."},
+                                   backend_parameter()}},
+                                 array_parameters()}),
+        .layers = {"interferogram", "phase", "coherence", "first", "second"},
+        .outputs = {".npy", ".tif", ".img", ".png", ".pdf"},
+        .sources = 2,
+        .outlets = {{"Unwrap the phase", "phase", "unwrap"}}};
+    return interferogram;
 }
 
 } // namespace phasor::sar

@@ -8,5 +8,6 @@ namespace phasor::sar {
 const EngineDescription& focus_description();
 /// `targets`: the targets of an image that is already focused.
 const EngineDescription& targets_description();
+const EngineDescription& interferogram_description();
 
 } // namespace phasor::sar

@@ -13,7 +13,7 @@ double random_by_square(double x, double y) {
     return Random(std::lround(std::floor(x)), std::lround(std::floor(y))).uniform();
 }
 
-HostArray speckled(const Plan& plan, const Reflectivity& scene, Progress& progress) {
+HostArray speckled(const Plan& plan, const Reflectivity& scene, Revisit revisit, Progress& progress) {
     HostArray ground(plan.image, true);
     const Region whole = plan.whole.shape.size() > 0 ? plan.whole : Region{{}, plan.image};
     const double width = whole.shape.columns * plan.frame.x.step;
@@ -21,10 +21,20 @@ HostArray speckled(const Plan& plan, const Reflectivity& scene, Progress& progre
     parallel_for(plan.image.rows, [&](std::size_t index) {
         const auto row = static_cast<int>(index);
         Random random(2, index);
+        Random change(3, index);
         for (int column = 0; column < plan.image.columns; ++column) {
-            const double strength = scene({(column - whole.first.column) * plan.frame.x.step - width / 2,
-                                           (row - whole.first.row) * plan.frame.y.step - length / 2, width, length});
-            ground.pairs()[plan.image.index(row, column)] = random.normal_pair() * static_cast<float>(strength);
+            const GroundPoint point{(column - whole.first.column) * plan.frame.x.step - width / 2,
+                                    (row - whole.first.row) * plan.frame.y.step - length / 2, width, length};
+            Complex<float> speckle = random.normal_pair();
+            if (revisit.hill_cycles != 0 || revisit.coherence < 1) {
+                speckle = speckle * static_cast<float>(revisit.coherence);
+                speckle +=
+                    change.normal_pair() * static_cast<float>(std::sqrt(1 - revisit.coherence * revisit.coherence));
+                speckle = speckle * unit_phasor<float>(
+                                        -revisit.hill_cycles *
+                                        std::exp(-std::pow(5 * std::hypot(point.across, point.along) / width, 2) / 2));
+            }
+            ground.pairs()[plan.image.index(row, column)] = speckle * static_cast<float>(scene(point));
         }
         progress.throw_if_cancelled();
     });
@@ -77,13 +87,14 @@ Reflectivity picture_scene(HostArray picture) {
     };
 }
 
-HostArray simulate_scene(const Radar& radar, const Reflectivity& scene, Focuser& focuser, Progress& progress) {
+HostArray simulate_scene(const Radar& radar, const Reflectivity& scene, Revisit revisit, Focuser& focuser,
+                         Progress& progress) {
     Radar uncorrected = radar;
     uncorrected.antenna_length = 0;
     const Window band(WindowKind::rectangle);
     Plan plan = plan_focusing(uncorrected, {band, band});
     apply_beam(plan, radar);
-    const HostArray ground = speckled(plan, scene, progress);
+    const HostArray ground = speckled(plan, scene, revisit, progress);
 
     HostArray echoes(std::vector{1.0 * radar.bursts * radar.echoes.rows, 1.0 * radar.echoes.columns}, true);
     for (std::size_t burst = 0; burst < plan.bursts.size(); ++burst) {

@@ -25,7 +25,14 @@ double landscape(const GroundPoint& point);
 /// The picture at its own proportions, as large as fits.
 Reflectivity picture_scene(HostArray picture);
 
+/// How a later pass differs from the first.
+struct Revisit {
+    double hill_cycles = 0; ///< at the top of a Gaussian hill in the middle, whose deviation is a fifth of the width
+    double coherence = 1;
+};
+
 /// With speckle.
-HostArray simulate_scene(const Radar& radar, const Reflectivity& scene, Focuser& focuser, Progress& progress);
+HostArray simulate_scene(const Radar& radar, const Reflectivity& scene, Revisit revisit, Focuser& focuser,
+                         Progress& progress);
 
 } // namespace phasor::sar

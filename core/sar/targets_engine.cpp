@@ -9,7 +9,7 @@ namespace {
 
 class TargetsEngine final : public Engine {
 public:
-    explicit TargetsEngine(FocuserFactory make_focuser) : staged_(std::move(make_focuser)) {}
+    explicit TargetsEngine(Factory<Focuser> make_focuser) : staged_(std::move(make_focuser)) {}
 
     Result run(const Settings& settings, Progress& progress) override {
         if (settings.is_simulated()) {
@@ -48,7 +48,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Engine> make_targets_engine(FocuserFactory make_focuser) {
+std::unique_ptr<Engine> make_targets_engine(Factory<Focuser> make_focuser) {
     return std::make_unique<TargetsEngine>(std::move(make_focuser));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/formats/resident_array.hpp"
 #include "core/unwrap/flood.hpp"
 #include "core/unwrap/goldstein.hpp"
 #include "core/unwrap/views.hpp"
@@ -16,8 +17,8 @@ public:
         host_ = &input;
         require_memory(48.0 * static_cast<double>(input.phase.shape.size()), Device::available_bytes(),
                        "unwrapping an image of this size");
-        phase_ = resident(input.phase);
-        coherence_ = input.coherence ? resident(*input.coherence) : Resident<float, Device>();
+        phase_ = ResidentArray<Device>(input.phase);
+        coherence_ = input.coherence ? ResidentArray<Device>(*input.coherence) : ResidentArray<Device>();
         input_ = {{input.phase.shape}, phase_.data(), coherence_.data()};
         Device::wait();
     }
@@ -62,7 +63,7 @@ public:
         latest_.unwrapped = make_raster(integrate<Device>(input_, trees(), checked_reference(options.reference)),
                                         grid.image, Reading::central);
         finish("integrate");
-        peak_bytes_ = peak.bytes() + host_bytes + (host_->coherence ? 2 : 1) * host_->phase.numbers.bytes();
+        peak_bytes_ = peak.bytes() + host_bytes + (host_->coherence ? 2 : 1) * host_->phase.bytes();
         return latest_.unwrapped;
     }
 
@@ -81,8 +82,8 @@ public:
         case View::order: return order_of_visit();
         default: break;
         }
-        const Resident<float, Device> truth =
-            resident(host_->truth ? *host_->truth : throw Error("there is no truth to compare with"));
+        const auto truth =
+            ResidentArray<Device>(host_->truth ? *host_->truth : throw Error("there is no truth to compare with"));
         return cycle_errors<Device>({shape, latest_.unwrapped->data(), truth.data(), 0});
     }
 
@@ -110,10 +111,6 @@ private:
         std::vector<Index> order;
         std::shared_ptr<const DeviceRaster<float, Device>> unwrapped;
     };
-
-    static Resident<float, Device> resident(const HostArray& array) {
-        return Resident<float, Device>({array.numbers.data(), array.shape.size()});
-    }
 
     Trees trees() { return {input_.grid, latest_.samples.data(), latest_.links.data(), latest_.firsts.data()}; }
 
@@ -145,8 +142,8 @@ private:
     }
 
     const Interferogram* host_ = nullptr;
-    Resident<float, Device> phase_;
-    Resident<float, Device> coherence_;
+    ResidentArray<Device> phase_;
+    ResidentArray<Device> coherence_;
     InputView input_{};
     Run latest_;
     std::size_t peak_bytes_ = 0;

@@ -68,7 +68,7 @@ std::optional<double> conversion_from(const Settings& settings) {
 
 class UnwrapEngine final : public Engine {
 public:
-    explicit UnwrapEngine(UnwrapperFactory make_unwrapper) : staged_(std::move(make_unwrapper)) {}
+    explicit UnwrapEngine(Factory<Unwrapper> make_unwrapper) : staged_(std::move(make_unwrapper)) {}
 
     Result run(const Settings& settings, Progress& progress) override {
         const auto conversion = conversion_from(settings);
@@ -185,7 +185,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Engine> make_engine(UnwrapperFactory make_unwrapper) {
+std::unique_ptr<Engine> make_engine(Factory<Unwrapper> make_unwrapper) {
     return std::make_unique<UnwrapEngine>(std::move(make_unwrapper));
 }
 

@@ -1,5 +1,6 @@
 #include "core/unwrap/input.hpp"
 
+#include "core/base/result.hpp"
 #include "core/formats/array_repairs.hpp"
 #include "core/formats/files.hpp"
 #include "core/unwrap/simulator.hpp"
@@ -90,11 +91,25 @@ HostArray read_coherence(const Settings& settings, Shape shape, Progress& progre
     return coherence;
 }
 
+/// With the coherence that its source has, if any.
+Interferogram linked_phase(const Feed& feed) {
+    const Layer& phase = feed.result->layer(feed.layer);
+    if (phase.look != Look::angles) {
+        throw UsageError(fmt::format("a link must bring a wrapped phase, and the layer {} is none", feed.layer));
+    }
+    Interferogram input{HostArray(phase)};
+    if (feed.result->has_layer("coherence") && feed.result->layer("coherence").raster) {
+        input.coherence.emplace(feed.result->layer("coherence"));
+    }
+    return input;
+}
+
 } // namespace
 
 Interferogram load_interferogram(const Settings& settings, Progress& progress) {
-    Interferogram input =
-        settings.is_simulated() ? simulate(settings, progress) : Interferogram{read_phase(settings, progress)};
+    Interferogram input = settings.is_simulated() ? simulate(settings, progress)
+                          : settings.is_linked()  ? linked_phase(settings.feeds().front())
+                                                  : Interferogram{read_phase(settings, progress)};
     const Shape shape = input.phase.shape;
     if ((shape.rows + 3.0) * (shape.columns + 1.0) > 0x1p31 - 1) {
         throw Error(fmt::format("the phase is {} x {}; the limit is two billion pixels", shape.rows, shape.columns));
@@ -108,6 +123,7 @@ Interferogram load_interferogram(const Settings& settings, Progress& progress) {
         input.truth = read_companion(settings, "truth", shape, progress);
     }
     if (settings.names_file("mask")) {
+        input.phase.unlink();
         HostArray mask = read_companion(settings, "mask", shape, progress);
         std::ranges::transform(
             numbers_of(input.phase), numbers_of(mask), input.phase.numbers.data(),

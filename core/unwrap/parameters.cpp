@@ -69,7 +69,7 @@ Parameters file_parameters() {
          .kind = choice_or_file,
          .initial = "auto",
          .choices = {"auto", "none"},
-         .help = "From 0 to 1. auto is the simulator's estimate, and none for a file."},
+         .help = "From 0 to 1. auto is the simulator's or the link's, and none for a file."},
         {.name = "mask",
          .label = "Mask",
          .kind = choice_or_file,
@@ -168,7 +168,8 @@ const EngineDescription& description() {
         .suggested_sweep = {"Sweep the quality window",
                             {{"quality-window", "3:13:6"}, {"quality", "variance, correlation, gradient"}},
                             {{"method", "quality"}},
-                            "right_cycle_share"}};
+                            "right_cycle_share"},
+        .sources = 1};
     return engine;
 }
 

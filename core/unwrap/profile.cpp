@@ -8,6 +8,9 @@ namespace phasor::unwrap {
 namespace {
 
 std::vector<double> values_along(const HostArray& array, const std::vector<Pixel>& pixels) {
+    if (array.linked) {
+        return array.linked->values_at(pixels);
+    }
     std::vector<double> values;
     std::ranges::transform(pixels, std::back_inserter(values), [&](Pixel pixel) {
         return array.numbers.data()[array.shape.index(pixel.row, pixel.column)];

@@ -10,6 +10,7 @@ int main(int count, char** arguments) {
     phasor::GlCanvas::prepare_application();
     QApplication application(count, arguments);
     QStandardPaths::setTestModeEnabled(true); // keeps the list of recent files out of the user's own
+    QApplication::setOrganizationName("phasor");
     phasor::apply_theme();
     return RUN_ALL_TESTS();
 }

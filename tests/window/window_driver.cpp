@@ -2,10 +2,13 @@
 
 #include "widgets/banner.hpp"
 
+#include <QApplication>
 #include <QComboBox>
 #include <QLineEdit>
+#include <QMenu>
 #include <QSlider>
 #include <QTest>
+#include <QToolButton>
 
 namespace phasor::test {
 
@@ -44,6 +47,61 @@ void WindowDriver::choose(const char* box, const QString& text) const {
     auto* list = named.inherits("QComboBox") ? static_cast<QComboBox*>(&named) : named.findChild<QComboBox*>();
     list->setCurrentIndex(list->findText(text, Qt::MatchStartsWith));
     emit list->activated(list->currentIndex());
+}
+
+void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers held) {
+    window.activateWindow();
+    std::ignore = QTest::qWaitForWindowActive(&window);
+    QTest::keyClick(&window, key, held);
+    settle();
+}
+
+void WindowDriver::use_menu(const QStringList& path) {
+    const auto buttons = window.findChildren<QToolButton*>();
+    QMenu* menu = (*std::ranges::find(buttons, path.front(), &QToolButton::text))->menu();
+    for (const QString& text : path.mid(1)) {
+        menu->popup(window.pos());
+        const auto actions = menu->actions();
+        const auto found =
+            std::ranges::find_if(actions, [&](const QAction* one) { return one->text().startsWith(text); });
+        if (found == actions.end()) {
+            throw std::logic_error("the menu has no " + text.toStdString());
+        }
+        if ((*found)->menu() == nullptr) {
+            QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*found).center());
+        } else {
+            std::exchange(menu, (*found)->menu())->hide();
+        }
+    }
+    settle();
+}
+
+void WindowDriver::answering(const std::string& path, const std::function<void()>& action) {
+    QTimer user;
+    QObject::connect(&user, &QTimer::timeout, &user, [&] {
+        if (QWidget* dialog = QApplication::activeModalWidget()) {
+            auto* field = dialog->findChild<QLineEdit*>();
+            if (dialog->inherits("QFileDialog")) {
+                field->setText(QString::fromStdString(path));
+            }
+            QTest::keyClick(field, Qt::Key_Return);
+        }
+    });
+    user.start(50);
+    action();
+    settle();
+}
+
+void WindowDriver::click_image(ImagePoint point) {
+    QTest::mouseClick(&view(), Qt::LeftButton, {}, view().figure().to_page(point).toPoint());
+    settle();
+}
+
+void WindowDriver::illustrate(const QString& name) {
+    if (const QString folder = qEnvironmentVariable("PHASOR_SCREENSHOTS"); !folder.isEmpty()) {
+        QTest::qWait(100);
+        window.grab().save(folder + "/" + name + ".png");
+    }
 }
 
 QSlider& WindowDriver::slider(const char* parameter) const {

@@ -19,6 +19,16 @@ public:
     void type(const char* parameter, const QString& text) const;
     void choose(const char* box, const QString& text) const;
 
+    /// With Ctrl held, unless other keys are given. Waits for the outcome.
+    void press(Qt::Key key, Qt::KeyboardModifiers held = Qt::ControlModifier);
+    /// Opens a menu of the tool bar, and clicks the entries that start with `path`'s later texts.
+    void use_menu(const QStringList& path);
+    /// Gives `path` to the file dialog that `action` opens, and accepts the dialogs after it as they are.
+    void answering(const std::string& path, const std::function<void()>& action);
+    void click_image(ImagePoint point);
+    /// Saves the window as NAME.png in the folder that PHASOR_SCREENSHOTS names, if it is set.
+    void illustrate(const QString& name);
+
     template <class Widget>
     [[nodiscard]] Widget& part(const QString& name = {}) const {
         auto* found = window.findChild<Widget*>(name);

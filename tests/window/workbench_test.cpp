@@ -2,29 +2,30 @@
 #include "app/window/run_list.hpp"
 #include "app/window/session.hpp"
 #include "app/window/sweep_panel.hpp"
+#include "app/window/workspace.hpp"
+#include "gpu/runtime/device.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
 #include "tests/window/window_driver.hpp"
+#include "widgets/compare_pane.hpp"
+#include "widgets/plot.hpp"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QSettings>
 #include <QTableWidget>
 #include <QTest>
 #include <fmt/format.h>
+#include <qcustomplot.h>
 
 namespace phasor::test {
 namespace {
 
 class Workbench : public testing::Test {
 protected:
-    void press(Qt::Key key) {
-        QTest::keyClick(&driver_.window, key, Qt::ControlModifier);
-        driver_.settle();
-    }
-
     [[nodiscard]] Value in_use(const std::string& name) const { return driver_.result().parameters.at(name); }
 
     ScratchFolder folder_;
@@ -36,11 +37,11 @@ TEST_F(Workbench, UndoRedoAndTheListCrossEngines) {
     driver_.type("rank", "20");
     driver_.settle();
     driver_.open("preset:fault");
-    press(Qt::Key_Z);
+    driver_.press(Qt::Key_Z);
     EXPECT_EQ(in_use("rank"), Value(20.0));
-    press(Qt::Key_Z);
+    driver_.press(Qt::Key_Z);
     EXPECT_EQ(in_use("rank"), Value(24.0));
-    press(Qt::Key_Y);
+    driver_.press(Qt::Key_Y);
     EXPECT_EQ(in_use("rank"), Value(20.0));
 
     auto& list = driver_.part<RunList>();
@@ -85,22 +86,13 @@ TEST_F(Workbench, SavedWorkAsksForAMovedInputAndGivesTheSameNumbers) {
     driver_.type("goldstein", "0.4");
     driver_.settle();
     const auto jumps = driver_.result().metric("discontinuities");
-    press(Qt::Key_L);
+    driver_.press(Qt::Key_L);
     EXPECT_THAT(QApplication::clipboard()->text().toStdString(), testing::EndsWith("phase.npy' --goldstein 0.4"));
     driver_.window.files().save_to(QString::fromStdString(folder_ / "work.toml"));
 
     driver_.open("preset:masking");
     std::filesystem::rename(folder_ / "phase.npy", folder_ / "moved.npy");
-    QTimer answer;
-    QObject::connect(&answer, &QTimer::timeout, [&] {
-        if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
-            auto* name = dialog->findChild<QLineEdit*>();
-            name->setText(QString::fromStdString(folder_ / "moved.npy"));
-            QTest::keyClick(name, Qt::Key_Return);
-        }
-    });
-    answer.start(50);
-    driver_.open(QString::fromStdString(folder_ / "work.toml"));
+    driver_.answering(folder_ / "moved.npy", [&] { driver_.open(QString::fromStdString(folder_ / "work.toml")); });
     EXPECT_EQ(driver_.result().metric("discontinuities"), jumps);
 }
 
@@ -127,26 +119,6 @@ TEST_F(Workbench, EveryStepOfEveryLessonRunsWithItsLayerAndControls) {
     EXPECT_THAT(driver_.banner(), testing::HasSubstr("step 1: there is no parameter 'rnak'"));
 }
 
-TEST_F(Workbench, ALessonIsPresentedAndSurvivesASillyValue) {
-    const int usual_height = driver_.view().fontMetrics().height();
-    driver_.open(":/lessons/masking.lesson");
-    QTest::keyClick(&driver_.window, Qt::Key_PageDown);
-    QTest::keyClick(&driver_.window, Qt::Key_F11);
-    driver_.settle();
-    EXPECT_GT(driver_.view().fontMetrics().height(), 1.3 * usual_height);
-    EXPECT_FALSE(driver_.part<QTabWidget>().isVisible());
-    driver_.type("rank", "99");
-    driver_.settle();
-    EXPECT_THAT(driver_.banner(), testing::HasSubstr("give 1 to 32"));
-    driver_.type("rank", "32");
-    driver_.settle();
-    EXPECT_EQ(driver_.result().metric("misses"), 1);
-    QTest::keyClick(&driver_.window, Qt::Key_F11);
-    driver_.settle();
-    EXPECT_EQ(driver_.view().fontMetrics().height(), usual_height);
-    EXPECT_EQ(in_use("rank"), Value(32.0));
-}
-
 TEST_F(Workbench, ABoxHasItsStatisticsAndTheRightButtonSetsContrast) {
     driver_.open("preset:masking");
     ImageView& view = driver_.view();
@@ -165,6 +137,122 @@ TEST_F(Workbench, ABoxHasItsStatisticsAndTheRightButtonSetsContrast) {
     const Range before = view.figure().scale.limits;
     drag(Qt::RightButton, {}, {80, 10}, {80, 20});
     EXPECT_LT(view.figure().scale.limits.high - view.figure().scale.limits.low, (before.high - before.low) / 2);
+}
+
+TEST_F(Workbench, AComparisonLinksItsViewsAndFollowsTheForm) {
+    driver_.open("preset:smearing");
+    driver_.press(Qt::Key_K);
+    auto& caption = driver_.part<QLabel>("comparison");
+    ASSERT_TRUE(QTest::qWaitFor([&] { return caption.text().contains("run 1:"); }, 60'000));
+    const std::vector<double> before = pixels_of(*driver_.view().figure().layer.raster);
+    driver_.choose("weighting", "natural");
+    driver_.settle();
+    const std::string relative =
+        format_quantity(relative_error(pixels_of(*driver_.view().figure().layer.raster), before), Dimension::none, 2);
+    ASSERT_TRUE(QTest::qWaitFor([&] { return caption.text().endsWith(QString::fromStdString("relative " + relative)); },
+                                60'000))
+        << caption.text().toStdString();
+
+    auto& pane = driver_.part<ComparePane>();
+    const Figure& second = pane.second()->figure();
+    pane.second()->zoom_by(4);
+    driver_.view().set_limits({-1, 3});
+    EXPECT_DOUBLE_EQ(driver_.view().figure().zoom, second.zoom);
+    EXPECT_GT(second.zoom, 3 * second.zoom_to_fit());
+    EXPECT_EQ(second.scale.limits, (Range{-1, 3}));
+    EXPECT_FALSE(driver_.part<Plot>("cuts").plot().graph(2)->data()->isEmpty());
+    driver_.illustrate("compare");
+
+    driver_.press(Qt::Key_D, {});
+    EXPECT_EQ(pane.figure_shown().layer.name, "difference");
+    driver_.illustrate("difference");
+    driver_.use_menu({"Compare", "Stop"});
+    EXPECT_EQ(pane.second(), nullptr);
+}
+
+TEST_F(Workbench, OneKeyComparesTheBackEndsOrSaysWhyNot) {
+    driver_.open("preset:masking");
+    driver_.press(Qt::Key_G);
+    if (gpu::why_unavailable()) {
+        EXPECT_THAT(driver_.banner(), testing::HasSubstr("no GPU"));
+        GTEST_SKIP() << *gpu::why_unavailable();
+    }
+    auto& caption = driver_.part<QLabel>("comparison");
+    ASSERT_TRUE(QTest::qWaitFor([&] { return caption.text().startsWith("CPU: "); }, 60'000));
+    EXPECT_EQ(driver_.result().backend, "cuda");
+    EXPECT_LT(driver_.part<ComparePane>().second()->figure().layer.statistics.maximum -
+                  driver_.view().figure().layer.statistics.maximum,
+              1e-3);
+    driver_.press(Qt::Key_D, {});
+    driver_.illustrate("back-ends");
+}
+
+TEST_F(Workbench, TwoPassesAreSentOnAndAChangeUpstreamFollows) {
+    driver_.open("preset:landscape");
+    driver_.type("hill-cycles", "4");
+    driver_.settle();
+    driver_.use_menu({"Send", "Interfere", "Run 1"});
+    driver_.illustrate("interferogram");
+    driver_.use_menu({"Send", "Unwrap"});
+    const auto relief = [&] {
+        const std::vector<float>& sample = *driver_.result().layer("unwrapped").sorted_sample;
+        return (sample[sample.size() * 999 / 1000] - sample[sample.size() / 4]) / (2 * pi);
+    };
+    EXPECT_NEAR(relief(), 4, 0.3);
+
+    driver_.choose("step", "Step 2");
+    for (auto* editor : driver_.window.findChildren<QWidget*>("hill-cycles")) {
+        editor->setObjectName(editor->isVisible() ? "shown" : "hidden");
+    }
+    driver_.type("shown", "6");
+    driver_.settle();
+    EXPECT_NEAR(relief(), 6, 0.4);
+    driver_.illustrate("chain");
+
+    // The engine's own tab is the same step.
+    auto& tabs = driver_.part<QTabBar>("engines");
+    const int last = tabs.currentIndex();
+    tabs.setCurrentIndex(1);
+    driver_.settle();
+    EXPECT_EQ(in_use("hill-cycles"), Value(6.0));
+    driver_.type("hill-cycles", "2");
+    tabs.setCurrentIndex(last);
+    driver_.settle();
+    EXPECT_NEAR(relief(), 2, 0.3);
+}
+
+TEST_F(Workbench, PanesRecentFilesAndTheThemeAreKept) {
+    driver_.open("preset:masking");
+    driver_.answering(folder_ / "mine.toml", [&] { driver_.press(Qt::Key_S); });
+    QSplitterHandle* handle = driver_.window.workspace().handle(1);
+    const QPoint grip = handle->rect().center();
+    QTest::mousePress(handle, Qt::LeftButton, {}, grip);
+    QMouseEvent move(QEvent::MouseMove, grip, handle->mapToGlobal(grip + QPoint(90, 0)), Qt::NoButton, Qt::LeftButton,
+                     {});
+    const int width = driver_.window.workspace().sizes().front();
+    QApplication::sendEvent(handle, &move);
+    QTest::mouseRelease(handle, Qt::LeftButton, {}, grip);
+
+    driver_.open("preset:fault");
+    driver_.press(Qt::Key_T);
+    EXPECT_GT(driver_.view().palette().window().color().lightness(), 200);
+    driver_.use_menu({"Open", "Recent", QString::fromStdString(folder_ / "mine.toml")});
+    EXPECT_EQ(in_use("arrangement"), Value("pair"));
+    EXPECT_NEAR(driver_.window.workspace().sizes().front(), width + 90, 3);
+    driver_.illustrate("light");
+    driver_.press(Qt::Key_T);
+    QSettings().clear();
+}
+
+TEST_F(Workbench, EveryEngineFitsASmallScreen) {
+    for (const char* preset : {"preset:demo", "preset:tops", "preset:masking", "preset:two-passes"}) {
+        driver_.open(preset);
+        driver_.window.resize(1366, 700);
+        driver_.settle();
+        EXPECT_EQ(driver_.window.size(), QSize(1366, 700)) << preset;
+        EXPECT_TRUE(driver_.part<QWidget>("run").isVisible());
+        driver_.illustrate(QString("small-") + (preset + 7));
+    }
 }
 
 TEST_F(Workbench, WorkIsRecoveredAfterAKillButNotAfterAClose) {

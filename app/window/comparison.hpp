@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/base/engine.hpp"
+#include "core/base/worker.hpp"
+#include "widgets/compare_pane.hpp"
+
+#include <QObject>
+
+namespace phasor {
+
+/// Computes the run that the one on screen is compared with, on a thread and an engine of its own.
+class Comparison final : public QObject {
+    Q_OBJECT
+
+public:
+    /// With `repeat` above 1, its time is a warm one.
+    Comparison(Recipe recipe, QString name, int repeat);
+
+    /// Answers by `ready`. While one request is under way, only the newest waits.
+    void compare(const Layer& layer, Reading reading, double milliseconds);
+
+signals:
+    void ready(const Counterpart& counterpart);
+
+private:
+    struct Request {
+        Layer layer;
+        Reading reading;
+        double milliseconds;
+    };
+
+    void submit_waiting();
+    Counterpart counterpart_of(const Request& request, Progress& progress);
+
+    Recipe recipe_;
+    QString name_;
+    int repeat_;
+    std::optional<Request> waiting_;
+    bool is_working_ = false;
+
+    // Only jobs touch these.
+    std::unique_ptr<Engine> engine_;
+    std::optional<Result> result_;
+
+    Worker worker_; ///< last, so that its job ends before the rest goes
+};
+
+} // namespace phasor

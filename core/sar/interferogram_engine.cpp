@@ -1,0 +1,102 @@
+#include "core/base/cpu.hpp"
+#include "core/base/device_raster.hpp"
+#include "core/formats/array_file.hpp"
+#include "core/formats/array_repairs.hpp"
+#include "core/formats/staged_input.hpp"
+#include "core/sar/engine.hpp"
+#include "core/sar/looks.hpp"
+
+#include <fmt/format.h>
+
+namespace phasor::sar {
+namespace {
+
+using ImagePair = std::array<Layer, 2>;
+
+Layer image_from_file(const Settings& settings, const std::string& path, Progress& progress) {
+    HostArray array = read_array(path, array_selection(settings), {.complex = true}, progress);
+    blank_non_finite(array);
+    Layer image{.unit = "dB", .frame = array.frame};
+    image.fill(make_raster(Buffer<Complex<float>, Cpu>::copy_of({array.pairs(), array.shape.size()}), array.shape,
+                           Reading::decibels));
+    return image;
+}
+
+ImagePair load_pair(const Settings& settings, Progress& progress) {
+    if (!settings.is_linked() && (settings.is_simulated() || !settings.names_file("second"))) {
+        throw UsageError("an interferogram needs two focused images: a file with another as second, or two sources");
+    }
+    ImagePair pair;
+    for (std::size_t index = 0; index < 2; ++index) {
+        pair[index] =
+            settings.is_linked()
+                ? settings.feeds()[index].result->layer(settings.feeds()[index].layer)
+                : image_from_file(settings, index == 0 ? settings.input() : settings.text("second"), progress);
+        pair[index].name = index == 0 ? "first" : "second";
+        pair[index].title = index == 0 ? "First image" : "Second image";
+        if (!pair[index].raster->is_complex()) {
+            throw UsageError("an interferogram needs complex images, and the " + pair[index].name + " is real");
+        }
+    }
+    if (const Shape first = pair[0].raster->shape(), second = pair[1].raster->shape(); first != second) {
+        throw Error(fmt::format("the images are {} x {} and {} x {}; they must be registered on one grid", first.rows,
+                                first.columns, second.rows, second.columns));
+    }
+    return pair;
+}
+
+class InterferogramEngine final : public Engine {
+public:
+    explicit InterferogramEngine(Factory<Focuser> make_focuser) : staged_(std::move(make_focuser)) {}
+
+    Result run(const Settings& settings, Progress& progress) override {
+        Result result{.parameters = settings.values()};
+        staged_.prepare(
+            settings, std::array<std::string_view, 2>{"Pair", array_group}, result, progress,
+            [&] { return load_pair(settings, progress); }, [](Focuser&, const ImagePair&) {});
+        const auto& [first, second] = staged_.input();
+        const Shape shape = first.raster->shape();
+        const Shape looks = looks_from(settings, shape);
+
+        StageTimer timer;
+        const Fringes fringes = staged_.processor().interfere(*first.raster, *second.raster, looks);
+        timer.finish("interfere");
+        result.take_times(timer);
+
+        const auto add = [&, coarse = multilook_layer(first, looks)](Layer layer,
+                                                                     const std::shared_ptr<const Raster>& pixels) {
+            layer.frame = coarse.frame;
+            result.layers.emplace_back(std::move(layer)).fill(pixels);
+        };
+        add({.name = "phase", .title = "Phase", .unit = "rad", .look = Look::angles}, fringes.phase);
+        add({.name = "coherence", .title = "Coherence"}, fringes.coherence);
+        add({.name = "interferogram", .title = "Interferogram", .unit = "dB"}, fringes.products);
+        result.layers.insert(result.layers.end(), {first, second});
+        result.main_layer = "interferogram";
+
+        const Statistics& coherence = result.layer("coherence").statistics;
+        const double mean = coherence.sum / static_cast<double>(coherence.count);
+        result.metrics = {{"mean_coherence", "Mean coherence", mean, fmt::format("{:.3f}", mean), true}};
+        result.headline = "coherence " + result.metrics.front().text;
+        result.input_summary = fmt::format("two images of {} x {}", shape.rows, shape.columns);
+        result.plan_summary = fmt::format("{} x {} looks", looks.rows, looks.columns);
+        if (mean < 1.2 / std::sqrt(greater(looks.rows, 3) * greater(looks.columns, 3))) {
+            result.notes.emplace_back("the coherence is about that of noise; the images may not be registered");
+        }
+        return result;
+    }
+
+    void fill_layer(Result& /*result*/, std::string_view /*name*/, Progress& /*progress*/) override {}
+    void check(Result& /*result*/, Progress& /*progress*/) override {}
+
+private:
+    StagedInput<ImagePair, Focuser> staged_;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> make_interferogram_engine(Factory<Focuser> make_focuser) {
+    return std::make_unique<InterferogramEngine>(std::move(make_focuser));
+}
+
+} // namespace phasor::sar
