@@ -1,11 +1,11 @@
 include(${PROJECT_SOURCE_DIR}/cmake/embed_presets.cmake)
-embed_presets(demo smearing facets all-sky meerkat vla mwa ska
+embed_presets(demo clean smearing facets all-sky meerkat vla mwa ska
     stripmap sliding scansar tops landscape scansar-bursts tops-bursts
     stripmap-large sliding-large scansar-large tops-large
     pulses fmcw masking clutter-edge map-large
     volcano terrain rough fault sonar-small sonar two-passes)
 
-add_library(phasor_app STATIC chain.cpp engines.cpp history.cpp outputs.cpp recipes.cpp repeated_run.cpp saved_work.cpp sweep.cpp)
+add_library(phasor_app STATIC chain.cpp engines.cpp history.cpp method_table.cpp outputs.cpp recipes.cpp repeated_run.cpp saved_work.cpp sweep.cpp)
 target_include_directories(phasor_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(phasor_app PUBLIC phasor_core phasor_gpu phasor_figures)
 
@@ -19,6 +19,7 @@ add_library(phasor_window STATIC
     window/recipe_form.cpp
     window/lesson_panel.cpp
     window/main_window.cpp
+    window/method_panel.cpp
     window/run_controller.cpp
     window/run_list.cpp
     window/session.cpp

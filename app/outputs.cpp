@@ -26,6 +26,8 @@ constexpr std::array formats{Format{".fits", ".fit", write_fits},
                              Format{".tif", ".tiff", write_geotiff},
                              Format{".img", ".img", write_envi, ".hdr"},
                              Format{".csv", ".csv"},
+                             Format{".reg", ".reg"},
+                             Format{".uvfits", ".uvf"},
                              Format{".png", ".png"},
                              Format{".pdf", ".pdf"}};
 
@@ -68,8 +70,15 @@ void write_output(const std::filesystem::path& path, const Result& result, const
                   std::optional<int> figure_side) {
     if (const Format format = format_of(path); format.write_array != nullptr) {
         format.write_array(path, layer);
+    } else if (const auto writer = result.writers.find(format.extension); writer != result.writers.end()) {
+        writer->second(path);
+    } else if (format.extension == ".uvfits") {
+        throw Error("only a simulation is written as UVFITS");
     } else if (!is_figure(path)) {
-        write_csv(path, result.table ? *result.table : throw Error("this run has no table"));
+        write_csv(path,
+                  result.table
+                      ? *result.table
+                      : throw Error("this run has no table; for a list of radio sources, set find-sources to yes"));
     } else {
         Figure figure = look != nullptr ? *look : Figure();
         figure.layer = layer;

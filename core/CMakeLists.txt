@@ -9,9 +9,9 @@ add_library(phasor_core STATIC
     base/fft.cpp
     base/frame.cpp
     base/graticule.cpp
+    base/inspection.cpp
     base/layer.cpp
     base/least_squares.cpp
-    base/inspection.cpp
     base/parallel.cpp
     base/parameter.cpp
     base/result.cpp
@@ -51,34 +51,48 @@ add_library(phasor_core STATIC
     formats/npy_writer.cpp
     formats/number_table.cpp
     formats/recipe_file.cpp
+    formats/region_file.cpp
     formats/report_file.cpp
     formats/simulation_files.cpp
     formats/table_file.cpp
     formats/uvfits_header.cpp
     formats/uvfits_reader.cpp
+    formats/uvfits_writer.cpp
     formats/visibility_file.cpp
     radio/array_layout.cpp
     radio/beam.cpp
+    radio/catalogue.cpp
+    radio/clean.cpp
     radio/cost_model.cpp
     radio/cpu_convolve.cpp
+    radio/cpu_correlate.cpp
+    radio/cpu_degrid.cpp
     radio/cpu_imager.cpp
     radio/cpu_resample.cpp
     radio/cpu_sort.cpp
     radio/cpu_spread.cpp
     radio/cpu_stack.cpp
+    radio/cpu_unstack.cpp
+    radio/cube.cpp
     radio/engine.cpp
     radio/facets.cpp
+    radio/gaussian_fit.cpp
     radio/image_defaults.cpp
     radio/input.cpp
+    radio/job.cpp
     radio/kernel_design.cpp
+    radio/local_noise.cpp
     radio/measurements.cpp
+    radio/minor_cycle.cpp
     radio/parameters.cpp
     radio/planner.cpp
     radio/result_parts.cpp
     radio/simulator.cpp
     radio/sky_model.cpp
+    radio/source_finder.cpp
     radio/visibilities.cpp
     radio/w_axis.cpp
+    radio/w_views.cpp
     radio/working_image.cpp
     sar/centroid.cpp
     sar/chip.cpp

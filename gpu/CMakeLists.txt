@@ -9,11 +9,13 @@ add_library(phasor_gpu STATIC
     cfar/detector.cu
     display/interop.cu
     radio/convolve.cu
+    radio/degrid.cu
     radio/imager.cu
     radio/resample.cu
     radio/sort.cu
     radio/spread.cu
     radio/stack.cu
+    radio/unresample.cu
     runtime/cuda.cu
     runtime/fft.cu
     sar/row_order.cu

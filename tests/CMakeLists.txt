@@ -31,6 +31,8 @@ add_executable(phasor-tests
     formats/text_files_test.cpp
     formats/uvfits_test.cpp
     radio/engine_test.cpp
+    radio/clean_test.cpp
+    radio/selection_test.cpp
     radio/imaging_test.cpp
     radio/kernel_test.cpp
     radio/real_data_test.cpp
@@ -53,7 +55,7 @@ endforeach()
 add_library(window_driver STATIC window/window_driver.cpp)
 target_link_libraries(window_driver PUBLIC phasor_window Qt6::Test)
 
-add_executable(phasor-window-tests window/display_test.cpp window/main.cpp window/main_window_test.cpp window/walkthrough_test.cpp window/workbench_test.cpp)
+add_executable(phasor-window-tests window/display_test.cpp window/main.cpp window/main_window_test.cpp window/radio_test.cpp window/walkthrough_test.cpp window/workbench_test.cpp)
 add_dependencies(phasor-window-tests phasor-cli)
 target_link_libraries(phasor-window-tests PRIVATE window_driver test_support Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:phasor-window-tests>)

@@ -12,6 +12,7 @@ qt_add_resources(phasor_figures colour_maps PREFIX / BASE ../resources FILES ../
 target_link_libraries(phasor_figures PUBLIC phasor_core Qt6::Gui)
 
 add_library(phasor_widgets STATIC
+    array_plot.cpp
     banner.cpp
     chart_plot.cpp
     compare_pane.cpp

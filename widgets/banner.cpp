@@ -9,7 +9,7 @@
 
 namespace phasor {
 
-Banner::Banner() : label_(plain_label()), back_(new QPushButton("Go back")) {
+Banner::Banner() : label_(plain_label()), back_(new QPushButton("Go back")), continue_(new QPushButton("Continue")) {
     label_->setWordWrap(true);
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label_->setMinimumWidth(1); // a long path must not widen the window
@@ -23,6 +23,9 @@ Banner::Banner() : label_(plain_label()), back_(new QPushButton("Go back")) {
     row->setContentsMargins(10, 4, 4, 4);
     row->addWidget(label_, 1);
     row->addWidget(back_);
+    row->addWidget(continue_);
+    continue_->setObjectName("continue");
+    connect(continue_, &QPushButton::clicked, this, &Banner::continue_wanted);
     row->addWidget(close);
     connect(back_, &QPushButton::clicked, this, &Banner::back_wanted);
     connect(close, &QToolButton::clicked, this, &Banner::hide);
@@ -32,6 +35,7 @@ Banner::Banner() : label_(plain_label()), back_(new QPushButton("Go back")) {
 void Banner::show_error(const QString& message, bool can_go_back) {
     label_->setText(message);
     back_->setVisible(can_go_back);
+    continue_->hide();
     set_style_property(*this, "role", "error");
     show();
 }
@@ -39,8 +43,14 @@ void Banner::show_error(const QString& message, bool can_go_back) {
 void Banner::show_notes(const QStringList& notes) {
     label_->setText(notes.join('\n'));
     back_->hide();
+    continue_->hide();
     set_style_property(*this, "role", "note");
     setVisible(!notes.isEmpty());
+}
+
+void Banner::show_stopped() {
+    show_notes({"Stopped before the end."});
+    continue_->show();
 }
 
 QString Banner::text() const {

@@ -18,14 +18,18 @@ public:
     void show_error(const QString& message, bool can_go_back);
     /// With none, the strip hides.
     void show_notes(const QStringList& notes);
+    /// Offers to go on with a run that was cancelled after its first picture.
+    void show_stopped();
     [[nodiscard]] QString text() const;
 
 signals:
     void back_wanted();
+    void continue_wanted();
 
 private:
     QLabel* label_;
     QPushButton* back_;
+    QPushButton* continue_;
 };
 
 } // namespace phasor

@@ -37,6 +37,7 @@ ImagePanel::ImagePanel(QWidget* pane, ImageView* view, HistogramPlot* histogram,
       clip_(make_box("clip", {}, "The share of pixels between the colour scale's limits")),
       stretch_(make_box("stretch", stretch_names(), "Stretch")),
       colours_(make_box("colour-map", QStringList{"auto"} + colour_map_names(), "Colour map")) {
+    usual_hint_ = hint_->text();
     add_view_actions();
     tabs_->setDrawBase(false);
     tabs_->setExpanding(false);
@@ -113,7 +114,7 @@ QWidget* ImagePanel::make_controls() {
     for (QComboBox* box : {stretch_, colours_}) {
         connect(box, &QComboBox::currentIndexChanged, this, &ImagePanel::apply_look);
     }
-    connect(playback_, &Playback::moved, this, &ImagePanel::apply_look);
+    connect(playback_, &Playback::moved, this, [this] { view_->figure().layer.planes ? show_plane() : apply_look(); });
     reading_->hide();
     playback_->hide();
     hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -207,6 +208,11 @@ void ImagePanel::show_chosen_layer() {
     if (!layer.raster) {
         return;
     }
+    if (layer.planes) {
+        playback_->set_frames(static_cast<int>(layer.planes->size()), 0);
+    } else if (constexpr int steps = 300; layer.look == Look::sequence) {
+        playback_->set_frames(steps + 1, steps);
+    }
     if (source_.lock() == layer.raster) { // the check has added to it
         Layer shown = view_->figure().layer;
         shown.overlay = layer.overlay;
@@ -216,13 +222,25 @@ void ImagePanel::show_chosen_layer() {
         source_ = layer.raster;
         view_->set_layer(layer.read_as(reading()));
         reading_->setVisible(layer.raster->is_complex());
-        playback_->setVisible(layer.look == Look::sequence);
+        playback_->setVisible(layer.look == Look::sequence || layer.planes);
         hint_->setVisible(layer.look != Look::sequence);
+        hint_->setText(usual_hint_);
         apply_look();
         apply_limits();
-        place_cuts();
+        layer.planes ? show_plane() : place_cuts();
         emit layer_shown(layer);
     }
+}
+
+/// The limits stay, so that planes can be compared.
+void ImagePanel::show_plane() {
+    const auto planes = view_->figure().layer.planes;
+    Layer plane = planes->at(playback_->frame());
+    plane.planes = planes;
+    view_->set_layer(plane);
+    hint_->setText(QString::fromStdString(plane.title));
+    histogram_->show_values(plane, view_->figure().scale.limits);
+    place_cuts();
 }
 
 void ImagePanel::apply_limits() {

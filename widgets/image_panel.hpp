@@ -55,6 +55,7 @@ private:
     void set_tabs(const std::vector<Layer>& layers);
     void reset_limits();
     void show_chosen_layer();
+    void show_plane();
     void apply_limits();
     void apply_look();
     void place_cuts();
@@ -72,6 +73,7 @@ private:
 
     std::vector<Layer> layers_;
     Layer reference_;
+    QString usual_hint_;
     std::string preferred_;
     std::weak_ptr<const Raster> source_; ///< of the layer shown, before its reading was chosen
     QString look_;                       ///< what the view's colours were last made from

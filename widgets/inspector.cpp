@@ -33,9 +33,10 @@ private:
     Figure figure_{.is_inset = true};
 };
 
-Inspector::Inspector() : heading_(plain_label({}, "heading")), inset_(new Inset) {
+Inspector::Inspector(Qt::Orientation orientation) : heading_(plain_label({}, "heading")), inset_(new Inset) {
     setObjectName("inspector");
-    auto* column = new QVBoxLayout(this);
+    auto* column =
+        new QBoxLayout(orientation == Qt::Vertical ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight, this);
     column->setContentsMargins({});
     column->setSpacing(0);
     heading_->setContentsMargins(10, 8, 4, 0);
@@ -61,7 +62,7 @@ void Inspector::show_inspection(const Inspection& inspection, const std::vector<
     shown_ = inspection.charts;
     shown_.insert(shown_.end(), of_run.begin(), of_run.end());
     while (plots_.size() < shown_.size()) {
-        static_cast<QVBoxLayout*>(layout())->addWidget(plots_.emplace_back(new ChartPlot), 4);
+        static_cast<QBoxLayout*>(layout())->addWidget(plots_.emplace_back(new ChartPlot), 4);
     }
     for (std::size_t index = 0; index < plots_.size(); ++index) {
         plots_[index]->setVisible(index < shown_.size());

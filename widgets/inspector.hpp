@@ -15,7 +15,7 @@ class Inset;
 /// An inspection's small image and its charts, and below them the run's own charts.
 class Inspector final : public QWidget {
 public:
-    Inspector();
+    explicit Inspector(Qt::Orientation orientation);
 
     /// When `recipe` differs from the last one, that run's curves become the ghosts.
     void show_inspection(const Inspection& inspection, const std::vector<Chart>& of_run, const Recipe& recipe);

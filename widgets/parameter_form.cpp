@@ -68,6 +68,16 @@ void ParameterForm::show_only(std::optional<std::vector<std::string>> names) {
     refresh();
 }
 
+void ParameterForm::append_item(const std::string& name, const std::string& item, bool replaces_last) {
+    std::string text = Settings(parameters_, recipe_).optional_text(name).value_or("");
+    if (replaces_last) {
+        text.resize(text.rfind(';') == std::string::npos ? 0 : text.rfind(';'));
+    }
+    recipe_.parameters[name] = text.empty() ? item : text + "; " + item;
+    refresh();
+    emit edited();
+}
+
 void ParameterForm::offer_pixel(Pixel pixel) {
     for (const Row& row : rows_) {
         row.editor->offer_pixel(pixel);

@@ -24,6 +24,8 @@ public:
 
     /// Hides the other controls; with no list, shows all again.
     void show_only(std::optional<std::vector<std::string>> names);
+    /// As if the user had typed one more item of a list, or changed its last.
+    void append_item(const std::string& name, const std::string& item, bool replaces_last);
     /// For a parameter that waits for a click on the image.
     void offer_pixel(Pixel pixel);
 

@@ -15,6 +15,9 @@ class Playback final : public QWidget {
 public:
     Playback();
 
+    /// Keeps its place if it has so many already, and else goes to `start`.
+    void set_frames(int count, int start);
+    [[nodiscard]] int frame() const;
     /// From 0 to 1.
     [[nodiscard]] double share() const;
 

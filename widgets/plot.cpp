@@ -30,7 +30,11 @@ Plot::Plot(const QString& title) : heading_(plain_label(title, "heading")), plot
     heading_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
     redraw_.setSingleShot(true);
-    connect(&redraw_, &QTimer::timeout, this, [this] { plot_->replot(QCustomPlot::rpQueuedRefresh); });
+    connect(&redraw_, &QTimer::timeout, this, [this] {
+        if (isVisible()) {
+            plot_->replot(QCustomPlot::rpQueuedRefresh);
+        }
+    });
 
     setContextMenuPolicy(Qt::ActionsContextMenu);
     addAction("Copy the picture", this, [this] { QApplication::clipboard()->setPixmap(grab()); });
@@ -55,7 +59,7 @@ Plot::Plot(const QString& title) : heading_(plain_label(title, "heading")), plot
     small.setPointSizeF(small.pointSizeF() * 0.9);
     plot_->setFont(small);
     plot_->setBackground(colours.window());
-    plot_->setMinimumSize(160, 90);
+    plot_->setMinimumSize(100, 90);
     plot_->setLocale(QLocale::c());
     plot_->axisRect()->setMinimumMargins({4, 8, 10, 4});
     for (QCPAxis* axis : {plot_->xAxis, plot_->yAxis}) {
@@ -93,6 +97,10 @@ void Plot::redraw() {
     if (!redraw_.isActive()) {
         redraw_.start(std::chrono::milliseconds(30));
     }
+}
+
+void Plot::showEvent(QShowEvent* /*event*/) {
+    redraw();
 }
 
 } // namespace phasor

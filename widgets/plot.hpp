@@ -22,6 +22,7 @@ protected:
     void show_legend() const;
     /// Replots a moment later, however often it is asked, so that a new image reaches the screen first.
     void redraw();
+    void showEvent(QShowEvent* event) override;
 
 private:
     QLabel* heading_;

@@ -124,7 +124,7 @@ ScatterPlot::ScatterPlot() : Plot({}) {
     graph->setAntialiasedScatters(false);
     connect(&plot(), &QCustomPlot::afterLayout, this, [this] { // equal scales, whatever the widget's shape
         const QSizeF size = plot().axisRect()->size().expandedTo({1, 1});
-        const QSizeF reach = size * extent_ / std::min(size.width(), size.height());
+        const QSizeF reach = size * extent_ / zoom_ / std::min(size.width(), size.height());
         plot().xAxis->setRange(-reach.width(), reach.width());
         plot().yAxis->setRange(-reach.height(), reach.height());
     });
@@ -143,6 +143,12 @@ void ScatterPlot::show_points(const std::shared_ptr<const Scatter>& scatter) {
     plot().yAxis->setLabel(QString::fromStdString(scatter->y_label));
     set_title(QString::fromStdString(scatter->title));
     plot().replot(); // the ticks are laid out before the ranges follow the new extent
+    redraw();
+}
+
+void ScatterPlot::zoom_by(double factor) {
+    zoom_ = clamped(zoom_ * factor, 0.1, 1e4);
+    plot().replot();
     redraw();
 }
 

@@ -18,14 +18,18 @@ private:
     double reach_ = 0; ///< of the offset axis, when it was last reset
 };
 
-class ScatterPlot final : public Plot {
+class ScatterPlot : public Plot {
 public:
     ScatterPlot();
     void show_points(const std::shared_ptr<const Scatter>& scatter);
 
+protected:
+    void zoom_by(double factor);
+
 private:
     std::shared_ptr<const Scatter> shown_;
     double extent_ = 1;
+    double zoom_ = 1;
 };
 
 class StagePlot final : public Plot {

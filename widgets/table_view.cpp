@@ -60,6 +60,9 @@ public:
         endResetModel();
     }
 
+    [[nodiscard]] std::size_t source_row(int row) const { return rows_[row]; }
+    [[nodiscard]] bool has_points() const { return table_->column("row") < table_->columns.size(); }
+
     [[nodiscard]] ImagePoint point(int row) const {
         const std::vector<Value>& values = table_->rows[rows_[row]];
         return {std::get<double>(values.at(table_->column("column"))),
@@ -88,7 +91,9 @@ TableView::TableView() : model_(new TableModel(this)) {
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 3);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& chosen) {
         if (!is_following_ && !chosen.isEmpty()) {
-            emit picked({model_->table().frame, model_->point(chosen.front().top())});
+            const int row = chosen.front().top();
+            model_->has_points() ? emit picked({model_->table().frame, model_->point(row)})
+                                 : emit row_chosen(model_->source_row(row));
         }
     });
 }

@@ -22,6 +22,8 @@ public:
 
 signals:
     void picked(const Pick& pick);
+    /// In place of `picked`, for a table that is linked to no image. It counts in the table's own order.
+    void row_chosen(std::size_t row);
 
 private:
     TableModel* model_;

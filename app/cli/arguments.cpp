@@ -25,6 +25,7 @@ struct Arguments {
     int repeat = 1;
     std::optional<int> figure_side;
     std::vector<std::string> varied;
+    bool compares_methods = false;
 };
 
 std::string wrapped_text(const std::string& text) {
@@ -82,11 +83,16 @@ Output parse_output(const std::string& text, const std::vector<std::string>& lay
 /// Adds the files that its points read to `inputs`.
 std::vector<SweepAxis> checked_sweep(const Arguments& arguments, const Recipe& recipe,
                                      std::vector<std::filesystem::path>& inputs) {
+    const bool writes_only_tables =
+        arguments.report.empty() &&
+        std::ranges::all_of(arguments.outputs, [](const std::string& path) { return extension_of(path) == ".csv"; });
+    if (arguments.compares_methods && (!writes_only_tables || !arguments.varied.empty())) {
+        throw UsageError("--compare-methods takes no --vary, and writes only --out FILE.csv");
+    }
     if (arguments.varied.empty()) {
         return {};
     }
-    if (arguments.varied.size() > 2 || !arguments.report.empty() ||
-        std::ranges::any_of(arguments.outputs, [](const std::string& path) { return extension_of(path) != ".csv"; })) {
+    if (arguments.varied.size() > 2 || !writes_only_tables) {
         throw UsageError("a sweep varies one or two parameters, and writes only --out FILE.csv");
     }
     const EngineDescription& engine = find_engine(recipe.engine).description;
@@ -107,7 +113,8 @@ Command checked_command(const Arguments& arguments, std::string_view engine_name
     Command command{.recipe = open_recipe(arguments.input, engine_name),
                     .report = arguments.report,
                     .repeat = arguments.repeat,
-                    .figure_side = arguments.figure_side};
+                    .figure_side = arguments.figure_side,
+                    .compares_methods = arguments.compares_methods};
     if (!engine_name.empty() && command.recipe.engine != engine_name) {
         throw UsageError(fmt::format("{} is for the command {}", arguments.input,
                                      find_engine(command.recipe.engine).description.command));
@@ -157,6 +164,10 @@ std::optional<Command> parse_arguments(int count, const char* const* arguments) 
         command.add_option("INPUT", typed.input, "A file, preset:NAME or simulation")->required()->type_name("");
         command.callback([&] { engine_name = engine.description.name; });
         add_common_options(command, typed);
+        if (engine.description.name == "radio") {
+            command.add_flag("--compare-methods", typed.compares_methods,
+                             "Make a table of all methods' quality, memory and times");
+        }
         for (const Parameter& parameter : engine.description.parameters) {
             add_parameter(command, parameter, typed);
         }

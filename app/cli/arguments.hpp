@@ -21,6 +21,7 @@ struct Command {
     int repeat = 1;
     std::optional<int> figure_side;
     std::vector<SweepAxis> sweep; ///< empty for a single run
+    bool compares_methods = false;
 };
 
 /// Checks all that can be checked before the run. Empty if the arguments asked only for text, now printed.

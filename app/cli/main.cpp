@@ -1,6 +1,7 @@
 #include "app/cli/arguments.hpp"
 #include "app/cli/summary.hpp"
 #include "app/engines.hpp"
+#include "app/method_table.hpp"
 #include "app/outputs.hpp"
 #include "app/repeated_run.hpp"
 #include "core/base/worker.hpp"
@@ -86,7 +87,24 @@ void write_outputs(const Command& command, const Result& result) {
     }
 }
 
-// Both return the exit status.
+// These return the exit status.
+
+int execute_comparison(const Command& command) {
+    Table table;
+    supervise([&](Progress& progress) {
+        compare_methods(command.recipe, progress, [&](const Table& grown) { table = grown; });
+    });
+    fmt::print("{}", summary(table));
+    if (std::ranges::all_of(
+            table.rows, [&](const auto& row) { return std::isnan(std::get<double>(row[table.column("cpu_ms")])); })) {
+        return 1;
+    }
+    for (const Output& output : command.outputs) {
+        write_csv(output.path, table);
+        fmt::print("Wrote {}\n", output.path.string());
+    }
+    return 0;
+}
 
 /// The points that finished are written even if the sweep is cancelled.
 int execute_sweep(const Command& command) {
@@ -144,7 +162,9 @@ int main(int count, char** arguments) {
     }
     try {
         if (const auto command = cli::parse_arguments(count, arguments)) {
-            return command->sweep.empty() ? cli::execute(*command) : cli::execute_sweep(*command);
+            return command->compares_methods ? cli::execute_comparison(*command)
+                   : command->sweep.empty()  ? cli::execute(*command)
+                                             : cli::execute_sweep(*command);
         }
         return 0;
     } catch (const std::exception& error) {

@@ -5,9 +5,8 @@
 #include <algorithm>
 
 namespace phasor::cli {
-namespace {
 
-std::string aligned(const Table& table) {
+std::string summary(const Table& table) {
     constexpr std::size_t most_rows = 25;
     const std::size_t rows = std::min(table.rows.size(), most_rows);
     std::vector<std::string> lines(rows + 1);
@@ -26,8 +25,6 @@ std::string aligned(const Table& table) {
     }
     return fmt::format("\n{}\n{}\n", fmt::join(lines, "\n"), table.caption);
 }
-
-} // namespace
 
 std::string summary(const Result& result) {
     std::string text;
@@ -50,7 +47,7 @@ std::string summary(const Result& result) {
         line(label, format_milliseconds(time));
     }
     if (result.table && !result.table->rows.empty()) {
-        text += aligned(*result.table);
+        text += summary(*result.table);
     }
     return text;
 }

@@ -10,4 +10,7 @@ std::string summary(const Result& result);
 /// One line.
 std::string summary(const Sweep& sweep, const SweepPoint& point);
 
+/// Its first rows, aligned.
+std::string summary(const Table& table);
+
 } // namespace phasor::cli

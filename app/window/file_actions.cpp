@@ -256,26 +256,28 @@ void FileActions::export_to(const QString& path) {
     }
     Figure look = window_.workspace().compare_pane().figure_shown();
     const auto inputs = files_read(shown->recipe);
-    exporting_ = std::async(std::launch::async, [this, path, inputs, engine = &window_.engine(), side = figure_side_,
-                                                 table = shown->result.table, kept = std::move(look),
-                                                 before = std::move(exporting_)]() mutable {
-        const Figure figure = std::move(kept); // the future outlives the job, and must not hold the pixels
-        if (const std::future<void> earlier = std::move(before); earlier.valid()) {
-            earlier.wait();
-        }
-        try {
-            require_known_format(path.toStdString(), *engine);
-            for (const std::filesystem::path& file : files_written(path.toStdString())) {
-                require_safe_output(file, inputs);
+    exporting_ =
+        std::async(std::launch::async, [this, path, inputs, engine = &window_.engine(), side = figure_side_,
+                                        rest = Result{.table = shown->result.table, .writers = shown->result.writers},
+                                        kept = std::move(look), before = std::move(exporting_)]() mutable {
+            const Figure figure = std::move(kept); // the future outlives the job, and must not hold the pixels
+            if (const std::future<void> earlier = std::move(before); earlier.valid()) {
+                earlier.wait();
             }
-            write_output(path.toStdString(), {.table = table}, figure.layer, &figure, side);
-            QMetaObject::invokeMethod(this, [this, path] { window_.statusBar()->showMessage("Wrote " + path, 5000); });
-        } catch (const std::exception& error) {
-            QMetaObject::invokeMethod(this, [this, why = QString::fromStdString(explain(error))] {
-                window_.workspace().banner().show_error(why, false);
-            });
-        }
-    });
+            try {
+                require_known_format(path.toStdString(), *engine);
+                for (const std::filesystem::path& file : files_written(path.toStdString())) {
+                    require_safe_output(file, inputs);
+                }
+                write_output(path.toStdString(), std::exchange(rest, {}), figure.layer, &figure, side);
+                QMetaObject::invokeMethod(this,
+                                          [this, path] { window_.statusBar()->showMessage("Wrote " + path, 5000); });
+            } catch (const std::exception& error) {
+                QMetaObject::invokeMethod(this, [this, why = QString::fromStdString(explain(error))] {
+                    window_.workspace().banner().show_error(why, false);
+                });
+            }
+        });
 }
 
 } // namespace phasor

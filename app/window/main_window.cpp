@@ -5,6 +5,7 @@
 #include "app/window/file_actions.hpp"
 #include "app/window/lesson_panel.hpp"
 #include "app/window/link_actions.hpp"
+#include "app/window/method_panel.hpp"
 #include "app/window/recipe_form.hpp"
 #include "app/window/run_list.hpp"
 #include "app/window/status_bar.hpp"
@@ -164,11 +165,14 @@ void MainWindow::connect_engine_parts() {
     connect(&workspace_->runs(), &RunList::chosen, this, &MainWindow::restore, Qt::QueuedConnection);
     connect(&workspace_->lesson(), &LessonPanel::recipe_wanted, this, &MainWindow::restore);
     connect(&workspace_->sweep(), &SweepPanel::chosen, this, &MainWindow::restore);
+    connect(&workspace_->methods(), &MethodPanel::chosen, this, &MainWindow::restore);
     connect(&workspace_->banner(), &Banner::back_wanted, this, [this] {
         if (shown_) {
             restore(shown_->recipe);
         }
     });
+    connect(&workspace_->banner(), &Banner::continue_wanted, this,
+            [this] { controller_->complete(workspace_->form().recipe(), workspace_->panel().wanted_layer()); });
     connect(&workspace_->view(), &ImageView::pointed, status_, &StatusBar::show_read_out);
     connect(&workspace_->compare_pane(), &ComparePane::pointed, status_, &StatusBar::show_read_out);
     const auto show_display_path = [this] { status_->show_display_path(workspace_->view().display_path()); };
@@ -186,6 +190,7 @@ void MainWindow::connect_engine_parts() {
 
 void MainWindow::cancel() {
     workspace_->sweep().cancel();
+    workspace_->methods().cancel();
     controller_->cancel();
     if (is_busy() && (!shown_ || shown_->recipe != workspace_->form().recipe())) {
         show_failure("Cancelled");
@@ -271,6 +276,9 @@ void MainWindow::poll() {
         if (!controller_->progress()) {
             poll_.stop();
             workspace_->show_unchecked();
+            if (shown_ && !shown_->checked && failure_.isEmpty() && shown_->recipe == workspace_->form().recipe()) {
+                workspace_->banner().show_stopped();
+            }
             workspace_->panel().show_tab_of_layer_shown();
         }
     }

@@ -1,10 +1,12 @@
 #include "app/window/workspace.hpp"
 
 #include "app/window/lesson_panel.hpp"
+#include "app/window/method_panel.hpp"
 #include "app/window/recipe_form.hpp"
 #include "app/window/run_list.hpp"
 #include "app/window/sweep_panel.hpp"
 #include "gpu/display/interop.hpp"
+#include "widgets/array_plot.hpp"
 #include "widgets/banner.hpp"
 #include "widgets/compare_pane.hpp"
 #include "widgets/histogram_plot.hpp"
@@ -81,8 +83,9 @@ Workspace::Workspace(const EngineDescription& engine, History& history, Painting
     : form_(new RecipeForm(engine)), view_(new ImageView(gpu::make_texture_bridge(), painting)),
       compare_pane_(new ComparePane(view_, [painting] { return new ImageView(gpu::make_texture_bridge(), painting); })),
       banner_(new Banner), scatter_(new ScatterPlot), stages_(new StagePlot), metrics_(new MetricTable),
-      table_(new TableView), inspector_(new Inspector), shelf_(new QTabWidget), runs_(new RunList(history)),
-      sweep_(new SweepPanel(engine, *form_)), lesson_(new LessonPanel),
+      table_(new TableView), inspector_(new Inspector(engine.inspection_hint.empty() ? Qt::Horizontal : Qt::Vertical)),
+      shelf_(new QTabWidget), runs_(new RunList(history)), sweep_(new SweepPanel(engine, *form_)),
+      methods_(new MethodPanel(*form_)), array_(new ArrayPlot), corner_(new QTabWidget), lesson_(new LessonPanel),
       input_title_(wrapping(plain_label({}, "title"))), input_summary_(wrapping(plain_label({}, "quiet"))),
       time_(plain_label({}, "figure")), error_(plain_label({}, "figure")), plan_(wrapping(plain_label({}, "quiet"))),
       inspects_(!engine.inspection_hint.empty()) {
@@ -102,15 +105,31 @@ Workspace::Workspace(const EngineDescription& engine, History& history, Painting
     shelf_->addTab(plots, "Levels and times");
     shelf_->addTab(runs_, "Runs");
     shelf_->addTab(sweep_, "Sweep");
-    connect(sweep_, &SweepPanel::failed, this, [this](const QString& why) { banner_->show_error(why, false); });
+    shelf_->addTab(methods_, "Methods");
+    shelf_->setTabVisible(shelf_->indexOf(methods_), engine.name == "radio");
+    const auto show_failure = [this](const QString& why) { banner_->show_error(why, false); };
+    connect(sweep_, &SweepPanel::failed, this, show_failure);
+    connect(methods_, &MethodPanel::failed, this, show_failure);
+    connect(array_, &ArrayPlot::edited, &form_->last(), &ParameterForm::append_item);
     shelf_->setTabVisible(0, false);
+    corner_->setDocumentMode(true);
+    corner_->setTabBarAutoHide(true);
+    corner_->tabBar()->setDrawBase(false);
+    array_->setParent(this);
+    array_->hide();
+
     QWidget* middle = arrange(new QSplitter(Qt::Vertical), {{picture, 40 * line, 1}, {shelf_, 16 * line, 0}});
-    QSplitter* right = arrange(
-        new QSplitter(Qt::Vertical),
-        {{inspector_, 42 * line, 1}, {scatter_, 18 * line, 1}, {scrolling(metrics_), 18 * line, inspects_ ? 0 : 1}});
-    (inspects_ ? plots : right)->insertWidget(0, cuts);
-    (inspects_ ? plots : right)->setSizes(QList<int>(4, 18 * line));
-    inspector_->setHidden(!inspects_);
+    QSplitter* right = arrange(new QSplitter(Qt::Vertical), {{corner_, (inspects_ ? 42 : 19) * line, 1},
+                                                             {scatter_, 18 * line, 1},
+                                                             {scrolling(metrics_), 18 * line, inspects_ ? 0 : 1}});
+    if (inspects_) {
+        corner_->addTab(inspector_, {});
+        plots->insertWidget(0, cuts);
+        plots->setSizes(QList<int>(3, 18 * line));
+    } else {
+        corner_->addTab(cuts, "Cuts");
+        shelf_->setTabVisible(shelf_->insertTab(2, inspector_, "Charts"), false);
+    }
     scatter_->hide();
     if (current_theme().is_presenting) {
         shelf_->hide();
@@ -140,13 +159,17 @@ QWidget* Workspace::make_input_pane(const EngineDescription& engine) {
     auto* suggest = new QPushButton(QString::fromStdString(engine.suggested_sweep.title));
     suggest->setObjectName("suggested-sweep");
     connect(suggest, &QPushButton::clicked, this, [this] {
-        shelf_->setCurrentWidget(sweep_);
-        auto* middle = static_cast<QSplitter*>(shelf_->parentWidget());
-        const int wanted = std::max(shelf_->height(), middle->height() * 2 / 5);
-        middle->setSizes({middle->height() - wanted, wanted});
+        bring_up(sweep_);
         sweep_->start_suggested();
     });
-    QWidget* footer = stacked({suggest}, nullptr, {10, 4, 10, 6});
+    auto* survey = new QPushButton("Compare all methods");
+    survey->setObjectName("compare-methods");
+    connect(survey, &QPushButton::clicked, this, [this] {
+        bring_up(methods_);
+        methods_->start();
+    });
+    QWidget* footer = stacked({suggest, survey}, nullptr, {10, 4, 10, 6});
+    survey->setVisible(engine.name == "radio");
     QWidget* pane = stacked(
         {stacked({input_title_, input_summary_, form_->step_box()}, nullptr, {10, 10, 10, 0}), lesson_, form, footer},
         form);
@@ -158,6 +181,13 @@ QWidget* Workspace::make_input_pane(const EngineDescription& engine) {
         footer->setVisible(sweeps && step == nullptr);
     });
     return pane;
+}
+
+void Workspace::bring_up(QWidget* page) {
+    shelf_->setCurrentWidget(page);
+    auto* middle = static_cast<QSplitter*>(shelf_->parentWidget());
+    const int wanted = std::max(shelf_->height(), middle->height() * (page == sweep_ ? 40 : 33) / 100);
+    middle->setSizes({middle->height() - wanted, wanted});
 }
 
 /// The time, with the measured quality beside it.
@@ -203,32 +233,55 @@ void Workspace::show_run(const Run& run, bool is_new_input) {
     }
     stages_->show_stages(result.milliseconds.stages);
     metrics_->show_result(result);
-    scatter_->setVisible(!result.scatters.empty());
-    if (!result.table && run.checked) {
-        shelf_->setTabVisible(0, false);
-    }
-    if (result.table) {
-        table_->show_table(result.table);
-        if (!shelf_->isTabVisible(0)) {
-            shelf_->setTabVisible(0, true);
-            shelf_->setCurrentIndex(shelf_->currentIndex() == 1 ? 0 : shelf_->currentIndex());
-        }
-    }
     if (is_new_input) {
         inspector_->forget_ghosts();
     }
-    if (!inspects_) {
-        inspector_->setVisible(!result.charts.empty());
-        inspector_->show_inspection({}, result.charts, run.recipe);
-    }
-    for (const auto& scatter : result.scatters) {
-        scatter_->show_points(scatter);
-    }
+    show_plots(run);
+    show_table(run);
+
     QStringList notes;
     for (const std::string& note : result.notes) {
         notes.push_back("Note: " + QString::fromStdString(note));
     }
     banner_->show_notes(notes);
+}
+
+void Workspace::show_table(const Run& run) {
+    if (const auto& table = run.result.table) {
+        table_->show_table(table);
+        shelf_->setTabText(0, table->name == "sources" ? "Sources" : "Targets");
+        if (!shelf_->isTabVisible(0)) {
+            shelf_->setTabVisible(0, true);
+            shelf_->setCurrentIndex(shelf_->currentIndex() == 1 ? 0 : shelf_->currentIndex());
+        }
+    } else if (run.checked) {
+        shelf_->setTabVisible(0, false);
+    }
+    table_->setEnabled(run.result.table != nullptr);
+}
+
+void Workspace::show_plots(const Run& run) {
+    const Result& result = run.result;
+    if (!inspects_) {
+        shelf_->setTabVisible(shelf_->indexOf(inspector_), !result.charts.empty());
+        inspector_->show_inspection({}, result.charts, run.recipe);
+        if (const bool is_iterative = result.has_layer("residual");
+            std::exchange(was_iterative_, is_iterative) != is_iterative && is_iterative &&
+            shelf_->currentIndex() <= 1) {
+            shelf_->setCurrentWidget(inspector_);
+        }
+    }
+    bool has_array = false;
+    scatter_->setVisible(!result.scatters.empty());
+    for (const auto& scatter : result.scatters) {
+        has_array = has_array || !scatter->parameter.empty();
+        scatter->parameter.empty() ? scatter_->show_points(scatter) : array_->show_array(scatter);
+    }
+    if (has_array && corner_->count() == 1) {
+        corner_->addTab(array_, "Array");
+    } else if (!has_array) {
+        corner_->removeTab(1);
+    }
 }
 
 void Workspace::show_inspection(const Run& run, const Inspection& inspection) {

@@ -10,7 +10,9 @@ class QTabWidget;
 
 namespace phasor {
 
+class ArrayPlot;
 class Banner;
+class MethodPanel;
 class ComparePane;
 struct Counterpart;
 class History;
@@ -48,11 +50,15 @@ public:
     [[nodiscard]] Banner& banner() const { return *banner_; }
     [[nodiscard]] RunList& runs() const { return *runs_; }
     [[nodiscard]] SweepPanel& sweep() const { return *sweep_; }
+    [[nodiscard]] MethodPanel& methods() const { return *methods_; }
     [[nodiscard]] LessonPanel& lesson() const { return *lesson_; }
 
 private:
     QWidget* make_input_pane(const EngineDescription& engine);
     QWidget* make_headline();
+    void bring_up(QWidget* page);
+    void show_table(const Run& run);
+    void show_plots(const Run& run);
     void remember_sizes(const EngineDescription& engine);
 
     RecipeForm* form_;
@@ -68,6 +74,9 @@ private:
     QTabWidget* shelf_;
     RunList* runs_;
     SweepPanel* sweep_;
+    MethodPanel* methods_;
+    ArrayPlot* array_;
+    QTabWidget* corner_; ///< the cuts, or the array
     LessonPanel* lesson_;
     QLabel* input_title_;
     QLabel* input_summary_;
@@ -75,6 +84,7 @@ private:
     QLabel* error_;
     QLabel* plan_;
     bool inspects_;
+    bool was_iterative_ = false;
 };
 
 } // namespace phasor

@@ -107,9 +107,13 @@ void ColumnStrip<Real>::transform(const LineFft<Real>& fft) {
 }
 
 template <class Real>
-void ColumnStrip<Real>::store(Complex<Real>* corner, Shape array, int columns) const {
+void ColumnStrip<Real>::store(Complex<Real>* corner, Shape array, int columns,
+                              std::span<const std::uint8_t> occupied) const {
     constexpr int look_ahead = 8;
     for (int row = 0; row < array.rows; ++row) {
+        if (!occupied.empty() && occupied[row / fft_granule] == 0) {
+            continue;
+        }
         const Complex<Real>* later = corner + array.index(lesser(row + look_ahead, array.rows - 1), 0);
         __builtin_prefetch(later, 1);
         __builtin_prefetch(later + columns - 1, 1);

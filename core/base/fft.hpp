@@ -39,7 +39,9 @@ public:
     void load(const Complex<Real>* corner, Shape array, int columns = width,
               std::span<const std::uint8_t> occupied = {});
     void transform(const LineFft<Real>& fft);
-    void store(Complex<Real>* corner, Shape array, int columns = width) const;
+    /// Only the rows that `occupied` flags, as for `load`.
+    void store(Complex<Real>* corner, Shape array, int columns = width,
+               std::span<const std::uint8_t> occupied = {}) const;
 
     [[nodiscard]] Complex<Real>* column(int index) { return lines_.data() + layout_.index(index, 0); }
 

@@ -36,7 +36,10 @@ std::string Table::text(std::size_t row, std::size_t column) const {
     if (number == nullptr) {
         return std::get<std::string>(rows[row][column]);
     }
-    return std::isnan(*number) ? "" : fmt::format("{:.{}f}", *number, columns[column].decimals);
+    const int decimals = columns[column].decimals;
+    return std::isnan(*number) ? ""
+           : decimals < 0      ? format_quantity(*number, Dimension::none, -decimals)
+                               : fmt::format("{:.{}f}", *number, decimals);
 }
 
 std::size_t Table::column(std::string_view column_name) const {

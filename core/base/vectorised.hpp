@@ -29,15 +29,22 @@ void store_vector(T* to, Vector<T, lanes> value) {
     *reinterpret_cast<typename VectorOf<T, lanes>::Unaligned*>(to) = value;
 }
 
-template <class T, int lanes>
-T sum_of_lanes(Vector<T, lanes> vector) {
-    if constexpr (lanes == 2) {
-        return vector[0] + vector[1];
+/// Adds its halves until `kept` lanes are left.
+template <class T, int lanes, int kept>
+Vector<T, kept> folded(Vector<T, lanes> vector) {
+    if constexpr (lanes == kept) {
+        return vector;
     } else {
         const auto* numbers = reinterpret_cast<const T*>(&vector);
-        return sum_of_lanes<T, lanes / 2>(load_vector<lanes / 2>(numbers) +
+        return folded<T, lanes / 2, kept>(load_vector<lanes / 2>(numbers) +
                                           load_vector<lanes / 2>(numbers + lanes / 2));
     }
+}
+
+template <class T, int lanes>
+T sum_of_lanes(Vector<T, lanes> vector) {
+    const auto pair = folded<T, lanes, 2>(vector);
+    return pair[0] + pair[1];
 }
 
 /// 64, 32 or 16: the widest registers that the CPU has and that PHASOR_VECTOR_BITS allows.

@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace phasor {
@@ -52,6 +53,18 @@ std::optional<std::string> FitsFile::text(const std::string& keyword) const {
     int status = 0;
     fits_read_key(file_.get(), TSTRING, keyword.c_str(), value.data(), nullptr, &status);
     return status == 0 ? std::optional(std::string(trimmed(value.data()))) : std::nullopt;
+}
+
+void FitsFile::write(const std::vector<HeaderEntry>& entries) const {
+    constexpr int all_digits = -17;
+    for (const HeaderEntry& entry : entries) {
+        if (const auto* number = std::get_if<double>(&entry.value)) {
+            call(ffpkyd, entry.keyword.c_str(), *number, all_digits, entry.comment.c_str());
+        } else if (std::string text = std::get<std::string>(entry.value); !text.empty()) {
+            std::ranges::replace_if(text, [](char c) { return c < ' ' || c > '~'; }, '?'); // headers are ASCII
+            call(ffpkys, entry.keyword.c_str(), text.c_str(), entry.comment.c_str());
+        }
+    }
 }
 
 bool FitsFile::move_to_table(std::string name) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/layer.hpp"
+
 #include <fitsio.h>
 
 #include <filesystem>
@@ -27,6 +29,9 @@ public:
     /// Keywords of the current header.
     [[nodiscard]] std::optional<double> number(const std::string& keyword) const;
     [[nodiscard]] std::optional<std::string> text(const std::string& keyword) const;
+
+    /// Adds keywords to the current header, except those of empty text.
+    void write(const std::vector<HeaderEntry>& entries) const;
 
     /// Makes a binary table current, if the file has it.
     [[nodiscard]] bool move_to_table(std::string name) const;

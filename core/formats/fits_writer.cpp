@@ -1,3 +1,4 @@
+#include "core/base/error.hpp"
 #include "core/formats/files.hpp"
 #include "core/formats/fits_file.hpp"
 #include "core/formats/layer_file.hpp"
@@ -28,35 +29,54 @@ std::vector<HeaderEntry> coordinate_entries(const SkyFrame& frame) {
     return entries;
 }
 
-void write_entry(const FitsFile& file, const HeaderEntry& entry) {
-    constexpr int all_digits = -17;
-    if (const auto* number = std::get_if<double>(&entry.value)) {
-        file.call(ffpkyd, entry.keyword.c_str(), *number, all_digits, entry.comment.c_str());
-    } else if (std::string text = std::get<std::string>(entry.value); !text.empty()) {
-        std::ranges::replace_if(text, [](char c) { return c < ' ' || c > '~'; }, '?'); // headers are ASCII
-        file.call(ffpkys, entry.keyword.c_str(), text.c_str(), entry.comment.c_str());
+/// Its planes' frequencies are listed too, since bands with gaps are not evenly spaced.
+std::vector<HeaderEntry> cube_entries(const std::vector<Layer>& planes) {
+    const auto frequency = [](const Layer& plane) {
+        return std::get<double>(std::ranges::find(plane.header, "RESTFRQ", &HeaderEntry::keyword)->value);
+    };
+    std::vector<HeaderEntry> entries{
+        {"CTYPE3", "FREQ"},
+        {"CRPIX3", 1.0},
+        {"CRVAL3", frequency(planes.front())},
+        {"CDELT3", (frequency(planes.back()) - frequency(planes.front())) / static_cast<double>(planes.size() - 1)},
+        {"CUNIT3", "Hz"}};
+    for (int number = 1; const Layer& plane : planes) {
+        for (const HeaderEntry& entry : plane.header) {
+            if (const std::string stem = entry.keyword == "RESTFRQ" ? "FREQ" : entry.keyword;
+                stem == "FREQ" || stem == "BMAJ" || stem == "BMIN" || stem == "BPA") {
+                entries.push_back({stem + std::to_string(number), entry.value, entry.comment});
+            }
+        }
+        ++number;
     }
+    return entries;
 }
 
 } // namespace
 
 void write_fits(const std::filesystem::path& path, const Layer& layer) {
-    HostPixels pixels = layer.raster->to_host();
+    if (!std::holds_alternative<SkyFrame>(layer.frame)) {
+        throw Error("FITS is for images of the sky; write this layer as .npy");
+    }
+    HostPixels pixels = all_pixels(layer);
     const bool single = std::holds_alternative<std::vector<float>>(pixels);
     const Shape shape = layer.raster->shape();
     std::vector<HeaderEntry> entries = coordinate_entries(std::get<SkyFrame>(layer.frame));
     entries.insert(entries.end(), {{"BUNIT", layer.unit, ""}, {"ORIGIN", "Phasor " PHASOR_VERSION, ""}});
-    entries.insert(entries.end(), layer.header.begin(), layer.header.end());
+    std::ranges::copy_if(layer.header, std::back_inserter(entries), [&](const HeaderEntry& entry) {
+        return !layer.planes || entry.keyword == "OBJECT" || entry.keyword == "TELESCOP" || entry.keyword == "STOKES";
+    });
+    if (layer.planes) {
+        std::ranges::copy(cube_entries(*layer.planes), std::back_inserter(entries));
+    }
 
     write_atomically(path, [&](const std::filesystem::path& temporary) {
         FitsFile file = FitsFile::create(temporary);
-        std::array<long, 2> lengths{shape.columns, shape.rows};
-        file.call(ffcrim, single ? FLOAT_IMG : DOUBLE_IMG, 2, lengths.data());
-        for (const HeaderEntry& entry : entries) {
-            write_entry(file, entry);
-        }
+        std::array<long, 3> lengths{shape.columns, shape.rows, layer.planes ? std::ssize(*layer.planes) : 1};
+        file.call(ffcrim, single ? FLOAT_IMG : DOUBLE_IMG, layer.planes ? 3 : 2, lengths.data());
+        file.write(entries);
         void* data = std::visit([](auto& values) -> void* { return values.data(); }, pixels);
-        file.call(ffppr, single ? TFLOAT : TDOUBLE, 1, static_cast<LONGLONG>(shape.size()), data);
+        file.call(ffppr, single ? TFLOAT : TDOUBLE, 1, static_cast<LONGLONG>(shape.size()) * lengths[2], data);
         file.close();
     });
 }

@@ -14,6 +14,19 @@ void write_geotiff(const std::filesystem::path& path, const Layer& layer);
 /// The pixels, and beside them a header whose name has ".hdr" added.
 void write_envi(const std::filesystem::path& path, const Layer& layer);
 
+/// Of a cube, one plane after another.
+inline HostPixels all_pixels(const Layer& layer) {
+    if (!layer.planes) {
+        return layer.raster->to_host();
+    }
+    std::vector<float> pixels;
+    for (const Layer& plane : *layer.planes) {
+        const std::vector<float> own = plane.raster->read({plane.raster->shape()});
+        pixels.insert(pixels.end(), own.begin(), own.end());
+    }
+    return pixels;
+}
+
 inline std::string_view bytes_of(const HostPixels& pixels) {
     return std::visit(
         [](const auto& values) {

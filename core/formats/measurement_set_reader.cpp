@@ -42,6 +42,7 @@ public:
             throw Error("this table is not a Measurement Set: it has no UVW column");
         }
         column_ = choose_column(table_, column);
+        times_ = table_.scalars<double>("TIME");
         const auto fields = table_.scalars<int>("FIELD_ID");
         const auto descriptions = table_.scalars<int>("DATA_DESC_ID");
         const auto first = table_.scalars<int>("ANTENNA1");
@@ -73,7 +74,7 @@ public:
         return fields;
     }
 
-    radio::Visibilities read(const Field& field, Progress& progress) override {
+    radio::Visibilities read(const Field& field, std::string_view polarisation, Progress& progress) override {
         std::vector<radio::SpectralWindow> windows;
         std::vector<Part> parts;
         std::vector<std::string> notes;
@@ -81,13 +82,13 @@ public:
         std::size_t total = 0;
         for (const auto& [id, rows] : rows_[field.id]) {
             const Description description = describe(id);
-            if (const auto hands = StokesI::find(description.correlations)) {
+            if (const auto hands = Polarisation::find(polarisation, description.correlations)) {
                 parts.push_back(
                     {windows.size(), *hands, description.correlations.size(), description.frequencies.size(), &rows});
                 windows.push_back({description.frequencies, rows.size()});
                 total += rows.size();
             } else {
-                lacking = no_stokes_i(description.correlations);
+                lacking = why_lacking(polarisation, description.correlations);
                 notes.push_back(fmt::format("spectral window {} is left out: {}", description.window, lacking));
             }
         }
@@ -110,9 +111,6 @@ public:
         visibilities.info.telescope = telescopes.empty() ? "" : telescopes[0];
         visibilities.info.column = column_;
         visibilities.info.notes = notes;
-        if (!parts.empty()) {
-            visibilities.info.start_mjd = table_.scalars<double>("TIME")[parts.front().rows->front()] / 86400;
-        }
         return visibilities;
     }
 
@@ -120,7 +118,7 @@ private:
     /// The rows of one field that share a description.
     struct Part {
         std::size_t window;
-        StokesI hands;
+        Polarisation hands;
         std::size_t correlations;
         std::size_t channels;
         const RowNumbers* rows;
@@ -172,12 +170,13 @@ private:
                 });
             }
             const double* place = uvw.begin() + 3 * row;
-            visibilities.add(part.window, {place[0], place[1], place[2]}, spectrum);
+            visibilities.add(part.window, {place[0], place[1], place[2]}, spectrum, times_[rows[row]]);
         }
     }
 
     CasaTable table_;
     std::string column_;
+    CasaArray<double> times_{};
     std::map<int, std::map<int, RowNumbers>> rows_; ///< unflagged cross-correlations, by field and description
 };
 

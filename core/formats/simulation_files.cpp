@@ -1,13 +1,73 @@
 #include "core/formats/simulation_files.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/formats/array_repairs.hpp"
+#include "core/formats/files.hpp"
+#include "core/formats/fits_file.hpp"
 #include "core/formats/number_table.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace phasor {
+namespace {
+
+SkyPicture read_fits_sky(const std::filesystem::path& path) {
+    const FitsFile file = FitsFile::open(path);
+    if (file.number("NAXIS").value_or(0) < 2 ||
+        file.number("NAXIS3").value_or(1) * file.number("NAXIS4").value_or(1) > 1 || file.text("GROUPS") == "T") {
+        throw Error("a sky needs a single image in the first header");
+    }
+    SkyPicture picture{
+        HostArray(std::vector{file.number("NAXIS2").value_or(0), file.number("NAXIS1").value_or(0)}, false)};
+    const Shape shape = picture.fluxes.shape;
+    float* pixels = picture.fluxes.numbers.data();
+    file.call(ffgpve, 1, 1, static_cast<LONGLONG>(shape.size()), 0.0F, pixels, nullptr);
+
+    const double step = file.number("CDELT1").value_or(file.number("CD1_1").value_or(0)) * degree;
+    picture.cell =
+        step != 0 && file.text("CTYPE1").value_or("").starts_with("RA") ? std::optional(std::abs(step)) : std::nullopt;
+    for (int row = 0; picture.cell && step > 0 && row < shape.rows; ++row) {
+        std::reverse(pixels + shape.index(row, 0), pixels + shape.index(row + 1, 0));
+    }
+    const double beam_area = pi / (4 * std::numbers::ln2) * file.number("BMAJ").value_or(0) *
+                             file.number("BMIN").value_or(0) * degree * degree;
+    if (picture.cell && beam_area > 0 && lower_case(file.text("BUNIT").value_or("")) == "jy/beam") {
+        std::transform(pixels, pixels + shape.size(), pixels,
+                       [beams = static_cast<float>(step * step / beam_area)](float value) { return value * beams; });
+    }
+    return picture;
+}
+
+bool is_fits(const std::filesystem::path& path) {
+    return extension_of(path) == ".fits" || extension_of(path) == ".fit";
+}
+
+} // namespace
+
+bool is_sky_picture(const std::filesystem::path& path) {
+    const std::array others{".png", ".jpg", ".jpeg", ".gif",  ".bmp", ".webp",
+                            ".pgm", ".ppm", ".tif",  ".tiff", ".npy", ".mat"};
+    return is_fits(path) || std::ranges::count(others, extension_of(path)) > 0;
+}
+
+SkyPicture read_sky_picture(const std::filesystem::path& path, Progress& progress) {
+    SkyPicture picture = is_fits(path) ? naming_the_file(path, [&] { return read_fits_sky(path); })
+                                       : SkyPicture{read_picture(path, progress)};
+    blank_non_finite(picture.fluxes);
+    const std::span pixels(picture.fluxes.numbers.data(), picture.fluxes.numbers.size());
+    const float brightest = std::ranges::max(pixels);
+    if (picture.fluxes.is_complex || !(brightest > 0)) {
+        throw Error(path.string() + ": a sky must hold brightness, and this is complex or black all over");
+    }
+    if (!is_fits(path)) {
+        std::ranges::transform(pixels, pixels.begin(), [=](float value) { return value / brightest; });
+    }
+    return picture;
+}
 
 radio::ArrayLayout read_layout(const std::filesystem::path& path) {
     const auto coordinate = [](std::vector<std::string> names) {

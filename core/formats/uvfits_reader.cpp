@@ -32,7 +32,7 @@ struct FrequencySetup {
 class UvfitsReader final : public VisibilityReader {
 public:
     explicit UvfitsReader(const std::filesystem::path& path)
-        : file_(open_fits(path)), header_(file_, std::filesystem::file_size(path)), hands_(find_hands(header_)),
+        : file_(open_fits(path)), header_(file_, std::filesystem::file_size(path)),
           telescope_(file_.text("TELESCOP").value_or("")) {
         read_fields();
         read_frequency_setups();
@@ -41,7 +41,9 @@ public:
 
     [[nodiscard]] std::vector<Field> fields() const override { return fields_; }
 
-    radio::Visibilities read(const Field& field, Progress& progress) override {
+    radio::Visibilities read(const Field& field, std::string_view polarisation, Progress& progress) override {
+        const auto hands = Polarisation::find(polarisation, header_.correlations());
+        hands_ = hands ? *hands : throw Error(why_lacking(polarisation, header_.correlations()));
         radio::Visibilities visibilities(windows(field));
         Group group(header_.parameter_count);
         std::vector<float> data(header_.data_size);
@@ -60,13 +62,6 @@ public:
     }
 
 private:
-    static StokesI find_hands(const UvfitsHeader& header) {
-        if (const auto hands = StokesI::find(header.correlations())) {
-            return *hands;
-        }
-        throw Error(no_stokes_i(header.correlations()));
-    }
-
     void read_fields() {
         const double equinox = file_.number("EQUINOX").value_or(file_.number("EPOCH").value_or(2000));
         const bool icrs = lower_case(file_.text("RADESYS").value_or("")) == "icrs";
@@ -185,6 +180,8 @@ private:
         if (setup == setups_.end()) {
             throw Error(fmt::format("frequency set-up {} is not in the FQ table", wanted));
         }
+        constexpr double julian_date_of_mjd_zero = 2400000.5;
+        const double seconds = (header.date(group) - julian_date_of_mjd_zero) * 86400;
         const std::array uvw{header.u(group) * speed_of_light, header.v(group) * speed_of_light,
                              header.w(group) * speed_of_light};
         for (std::size_t band = 0; band < header.band.length; ++band) {
@@ -196,17 +193,13 @@ private:
                                                  header.complex.length == 3 ? parts[2 * header.complex.stride] : 1};
                 });
             }
-            visibilities.add((setup - setups_.begin()) * header.band.length + band, uvw, spectrum);
-        }
-        constexpr double julian_date_of_mjd_zero = 2400000.5;
-        if (const double mjd = header.date(group) - julian_date_of_mjd_zero; mjd > 0) {
-            visibilities.info.start_mjd = std::min(visibilities.info.start_mjd.value_or(mjd), mjd);
+            visibilities.add((setup - setups_.begin()) * header.band.length + band, uvw, spectrum, seconds);
         }
     }
 
     FitsFile file_;
     UvfitsHeader header_;
-    StokesI hands_;
+    Polarisation hands_{};
     std::string telescope_;
     std::vector<Field> fields_;
     std::map<int, std::vector<double>> source_offsets_; ///< per IF, for each source in the SU table

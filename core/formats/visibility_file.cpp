@@ -11,6 +11,26 @@ namespace {
 
 constexpr std::string_view why_unusable = "all are flagged, have no weight, or are autocorrelations";
 
+/// stokes = factor (first + sign second).
+struct Combination {
+    std::string_view stokes;
+    std::string_view first;
+    std::string_view second;
+    Complex<float> factor;
+    float sign;
+};
+
+constexpr Complex<float> half{0.5, 0};
+constexpr Complex<float> over_two_i{0, -0.5};
+constexpr auto combinations = std::to_array<Combination>({{"I", "XX", "YY", half, 1},
+                                                          {"I", "RR", "LL", half, 1},
+                                                          {"Q", "XX", "YY", half, -1},
+                                                          {"Q", "RL", "LR", half, 1},
+                                                          {"U", "XY", "YX", half, 1},
+                                                          {"U", "RL", "LR", over_two_i, -1},
+                                                          {"V", "XY", "YX", over_two_i, -1},
+                                                          {"V", "RR", "LL", half, -1}});
+
 std::string label(const Field& field) {
     return field.name.empty() ? std::to_string(field.id) : fmt::format("{} ({})", field.id, field.name);
 }
@@ -44,18 +64,23 @@ Field find_field(const std::vector<Field>& fields, const std::string& wanted) {
     return matches.front();
 }
 
-radio::Visibilities read_chosen_field(VisibilityReader& reader, const std::optional<std::string>& wanted,
+radio::Visibilities read_chosen_field(VisibilityReader& reader, const VisibilitySelection& selection,
                                       Progress& progress) {
+    const std::optional<std::string>& wanted = selection.field;
     const std::vector<Field> fields = reader.fields();
     for (const Field& field : wanted ? std::vector{find_field(fields, *wanted)} : fields) {
-        radio::Visibilities visibilities = reader.read(field, progress);
+        radio::Visibilities visibilities = reader.read(field, selection.polarisation, progress);
         if (visibilities.usable_samples() == 0) {
             continue;
         }
         radio::ObservationInfo& info = visibilities.info;
+        if (const double start = visibilities.count_time_from_start(); start > 0) {
+            info.start_mjd = start / 86400;
+        }
         info.phase_centre = field.centre;
         info.system = field.system;
         info.object = field.name;
+        info.polarisation = selection.polarisation;
         info.field = std::to_string(field.id);
         if (!wanted && fields.size() > 1) {
             info.notes.push_back(fmt::format("imaging field {}, the first with usable samples; the fields are {}",
@@ -76,22 +101,30 @@ radio::Visibilities read_chosen_field(VisibilityReader& reader, const std::optio
 
 } // namespace
 
-std::optional<StokesI> StokesI::find(const std::vector<std::string>& correlations) {
-    const auto place = [&](const char* name) {
+std::optional<Polarisation> Polarisation::find(std::string_view wanted, const std::vector<std::string>& correlations) {
+    const auto place = [&](std::string_view name) {
         return static_cast<std::size_t>(std::ranges::find(correlations, name) - correlations.begin());
     };
-    for (const StokesI hands :
-         {StokesI{place("I"), place("I")}, {place("XX"), place("YY")}, {place("RR"), place("LL")}}) {
-        if (std::max(hands.first, hands.second) < correlations.size()) {
-            return hands;
+    if (place(wanted) < correlations.size()) {
+        return Polarisation{place(wanted), place(wanted)};
+    }
+    for (const auto& [stokes, first, second, factor, sign] : combinations) {
+        if (stokes == wanted && std::max(place(first), place(second)) < correlations.size()) {
+            return Polarisation{place(first), place(second), factor, factor * sign};
         }
     }
     return std::nullopt;
 }
 
-std::string no_stokes_i(const std::vector<std::string>& correlations) {
-    return fmt::format("Stokes I needs XX and YY, RR and LL, or I, but there is only {}",
-                       fmt::join(correlations, ", "));
+std::string why_lacking(std::string_view wanted, const std::vector<std::string>& correlations) {
+    std::string needs;
+    for (const Combination& one : combinations) {
+        needs += one.stokes == wanted ? fmt::format("{} and {}, ", one.first, one.second) : "";
+    }
+    return needs.empty()
+               ? fmt::format("there is no correlation {}; there is only {}", wanted, fmt::join(correlations, ", "))
+               : fmt::format("Stokes {0} needs {1}or {0}, but there is only {2}", wanted, needs,
+                             fmt::join(correlations, ", "));
 }
 
 radio::Visibilities read_visibilities(const std::filesystem::path& path, const VisibilitySelection& selection,
@@ -102,7 +135,7 @@ radio::Visibilities read_visibilities(const std::filesystem::path& path, const V
             throw Error(fmt::format("there is no column {}; UVFITS has only DATA", *selection.column));
         }
         const auto reader = is_folder ? open_measurement_set(path, selection.column) : open_uvfits(path);
-        return read_chosen_field(*reader, selection.field, progress);
+        return read_chosen_field(*reader, selection, progress);
     });
 }
 

@@ -11,9 +11,10 @@ namespace phasor {
 struct VisibilitySelection {
     std::optional<std::string> field; ///< a name or a number
     std::optional<std::string> column;
+    std::string polarisation = "I"; ///< a Stokes parameter or a correlation, in capitals
 };
 
-/// Stokes I from a Measurement Set or a UVFITS file. Errors name the file and the cause.
+/// From a Measurement Set or a UVFITS file. Errors name the file and the cause.
 radio::Visibilities read_visibilities(const std::filesystem::path& path, const VisibilitySelection& selection,
                                       Progress& progress);
 

@@ -19,20 +19,22 @@ public:
 
     [[nodiscard]] virtual std::vector<Field> fields() const = 0;
     /// The field's cross-correlations, which may turn out to have no usable sample.
-    virtual radio::Visibilities read(const Field& field, Progress& progress) = 0;
+    virtual radio::Visibilities read(const Field& field, std::string_view polarisation, Progress& progress) = 0;
 };
 
 std::unique_ptr<VisibilityReader> open_uvfits(const std::filesystem::path& path);
 std::unique_ptr<VisibilityReader> open_measurement_set(const std::filesystem::path& path,
                                                        const std::optional<std::string>& column);
 
-/// Where Stokes I is found among a row's correlations: in two parallel hands, or stored as it is.
-struct StokesI {
+/// How a Stokes parameter or a correlation is made from a row's correlations: from two, or stored as it is.
+struct Polarisation {
     std::size_t first;
     std::size_t second;
+    Complex<float> first_factor{};
+    Complex<float> second_factor{};
 
-    /// From names such as "XX", "RL" and "I".
-    static std::optional<StokesI> find(const std::vector<std::string>& correlations);
+    /// All are names such as "XX", "RL" and "I".
+    static std::optional<Polarisation> find(std::string_view wanted, const std::vector<std::string>& correlations);
 
     /// `correlation(index)` gives a WeightedSample, with no weight if it is flagged.
     template <class Correlation>
@@ -45,12 +47,13 @@ struct StokesI {
         if (!a.is_usable() || !b.is_usable()) {
             return {};
         }
-        return {{(a.value.re + b.value.re) / 2, (a.value.im + b.value.im) / 2},
-                static_cast<float>(4 / (1.0 / a.weight + 1.0 / b.weight))};
+        Complex<float> value = a.value * first_factor;
+        value += b.value * second_factor;
+        return {value, static_cast<float>(4 / (1.0 / a.weight + 1.0 / b.weight))};
     }
 };
 
-/// Says what Stokes I needs, and what there is instead.
-std::string no_stokes_i(const std::vector<std::string>& correlations);
+/// Says what a polarisation needs, and what there is instead.
+std::string why_lacking(std::string_view wanted, const std::vector<std::string>& correlations);
 
 } // namespace phasor

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/random.hpp"
+#include "core/base/text.hpp"
 #include "core/base/units.hpp"
 
 #include <algorithm>
@@ -133,6 +134,42 @@ ArrayLayout layout_from_geocentric(const std::vector<std::array<double, 3>>& pos
         layout.stations.push_back({y * std::cos(longitude) - x * std::sin(longitude),
                                    z * std::cos(latitude) - outward * std::sin(latitude),
                                    z * std::sin(latitude) + outward * std::cos(latitude)});
+    }
+    return layout;
+}
+
+ArrayLayout edited(ArrayLayout layout, std::string_view edits) {
+    const std::vector<std::string_view> words = list_items(edits);
+    auto& stations = layout.stations;
+    std::size_t next = 0;
+    const auto wrong = [&](const std::string& why) {
+        return UsageError("array-edits: " + why +
+                          R"(; write "move STATION EAST NORTH", "add EAST NORTH" or "remove STATION", in metres)");
+    };
+    const auto number = [&] {
+        const auto value = next < words.size() ? parse_number(words[next++]) : std::nullopt;
+        return value && std::abs(*value) < 1e8 ? *value : throw wrong("a number is missing or too large");
+    };
+    const auto station = [&] {
+        const double place = number();
+        if (place < 1 || place > static_cast<double>(stations.size()) || place != std::rint(place)) {
+            throw wrong("the stations count from 1 to " + std::to_string(stations.size()));
+        }
+        return stations.begin() + std::lround(place) - 1;
+    };
+    while (next < words.size()) {
+        const std::string verb = lower_case(words[next++]);
+        if (verb == "move") {
+            const auto moved = station();
+            *moved = {number(), number(), moved->back()};
+        } else if (verb == "add") {
+            stations.push_back({number(), number(), stations.front().back()});
+        } else if (verb == "remove") {
+            stations.erase(stations.size() > 2 ? station()
+                                               : throw UsageError("array-edits: an array needs at least two stations"));
+        } else {
+            throw wrong("'" + verb + "' is no edit");
+        }
     }
     return layout;
 }

@@ -22,4 +22,7 @@ ArrayLayout generate_layout(std::string_view name);
 /// From Earth-centred positions in metres.
 ArrayLayout layout_from_geocentric(const std::vector<std::array<double, 3>>& positions);
 
+/// After edits such as "move 3 120 -40; add 500 0; remove 7", in their order. Throws a UsageError.
+ArrayLayout edited(ArrayLayout layout, std::string_view edits);
+
 } // namespace phasor::radio

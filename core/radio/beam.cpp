@@ -48,13 +48,44 @@ std::optional<Beam> fit_beam(std::span<const float> psf, const Lattice& lattice)
         target.push_back(-value * std::log(value));
     }
     const Column fit = solve_least_squares(std::move(basis), {target}).front();
-    const double mean = (fit[0] + fit[2]) / 2;
-    const double spread = std::hypot((fit[0] - fit[2]) / 2, fit[1]);
+    return GaussianShape{fit[0], -fit[1], fit[2]}.widths(lattice.step_m);
+}
+
+// East is to the left, which turns the sign of the cross term.
+std::optional<Beam> GaussianShape::widths(double cell) const {
+    const double mean = (xx + yy) / 2;
+    const double spread = std::hypot((xx - yy) / 2, xy);
     if (!(mean > spread)) {
         return std::nullopt;
     }
-    const auto width = [&](double curvature) { return 2 * std::sqrt(std::numbers::ln2 / curvature) * lattice.step_m; };
-    return Beam{width(mean - spread), width(mean + spread), std::atan2(-2 * fit[1], fit[0] - fit[2]) / 2};
+    const auto width = [&](double curvature) { return 2 * std::sqrt(std::numbers::ln2 / curvature) * cell; };
+    return Beam{width(mean - spread), width(mean + spread), std::atan2(2 * xy, xx - yy) / 2};
+}
+
+GaussianShape shape_of(const Beam& beam, double cell) {
+    const double along = std::numbers::ln2 * std::pow(2 * cell / beam.major, 2);
+    const double across = std::numbers::ln2 * std::pow(2 * cell / beam.minor, 2);
+    const double sine = std::sin(beam.position_angle);
+    const double cosine = std::cos(beam.position_angle);
+    return {along * sine * sine + across * cosine * cosine, (across - along) * sine * cosine,
+            along * cosine * cosine + across * sine * sine};
+}
+
+Stamp beam_stamp(const Beam& beam, const Lattice& lattice) {
+    constexpr double exponent = 12; // at the stamp's edge
+    const GaussianShape gaussian = shape_of(beam, lattice.step_m);
+    const auto reach = [&](double other_curvature, int pixels) {
+        return static_cast<int>(
+            lesser<double>(std::sqrt(exponent * other_curvature) * gaussian.area() / pi + 1, pixels));
+    };
+    const Pixel middle{reach(gaussian.xx, lattice.shape.rows), reach(gaussian.yy, lattice.shape.columns)};
+    Stamp stamp{{2 * middle.row + 1, 2 * middle.column + 1}};
+    stamp.values.resize(stamp.shape.size());
+    for (std::size_t index = 0; index < stamp.shape.size(); ++index) {
+        const Pixel pixel = stamp.shape.pixel(index);
+        stamp.values[index] = static_cast<float>(gaussian.at(pixel.column - middle.column, pixel.row - middle.row));
+    }
+    return stamp;
 }
 
 } // namespace phasor::radio

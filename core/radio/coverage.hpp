@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/base/parameter.hpp"
+#include "core/base/shape.hpp"
 #include "core/radio/geometry.hpp"
+#include "core/radio/selection.hpp"
 
 #include <cstdint>
 
@@ -32,8 +35,10 @@ enum class Weighting : std::uint8_t { natural, uniform, briggs };
 struct WeightingRule {
     Weighting scheme = Weighting::natural;
     double robust = 0;
-    int size = 0; ///< of the image, which sets the cells that density is counted in
+    Shape size; ///< of the image, which sets the cells that density is counted in
     double cell = 0;
+    double taper = 0; ///< the full width at half maximum of the Gaussian that the image is smoothed with
+    std::optional<Selection> selection;
 };
 
 } // namespace phasor::radio

@@ -25,6 +25,15 @@ struct CpuLoops {
     static void convolve(const ConvolveJob<Real>& job, const Progress& progress);
     template <class Real>
     static void resample(const ResampleJob<Real>& job);
+
+    template <class Real>
+    static void degrid(const DegridJob<Real>& job, const Progress& progress);
+    template <class Real>
+    static void unstack(const UnstackJob<Real>& job, const Progress& progress);
+    template <class Real>
+    static void correlate(const ConvolveJob<Real>& job, const Progress& progress);
+    template <class Real>
+    static void unresample(const ResampleJob<Real>& job);
 };
 
 } // namespace phasor::radio

@@ -1,49 +1,41 @@
 #include "core/radio/engine.hpp"
 
 #include "core/formats/staged_input.hpp"
-#include "core/radio/image_defaults.hpp"
+#include "core/formats/uvfits_writer.hpp"
+#include "core/radio/catalogue.hpp"
+#include "core/radio/cube.hpp"
 #include "core/radio/input.hpp"
 #include "core/radio/measurements.hpp"
 #include "core/radio/parameters.hpp"
-#include "core/radio/planner.hpp"
 #include "core/radio/result_parts.hpp"
-#include "core/radio/working_image.hpp"
+#include "core/radio/w_views.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace phasor::radio {
 namespace {
 
-ImagingRequest request_from(const Settings& settings, const Visibilities& visibilities) {
-    const Values applying = settings.values();
-    const auto count = [&](std::string_view name) {
-        return applying.contains(name) ? settings.optional_integer(name) : std::nullopt;
-    };
-    ImagingRequest request{.image = choose_image({visibilities.shortest_baseline(), visibilities.longest_baseline()},
-                                                 settings.optional_integer("size"), settings.optional_number("cell")),
-                           .method = settings.choice<Method>("method"),
-                           .facets = count("facets"),
-                           .w_planes = count("w-planes"),
-                           .classic_kernels = settings.text("kernels") == "classic",
-                           .precision = settings.choice<Precision>("precision")};
-    if (applying.contains("accuracy")) {
-        request.accuracy = settings.number("accuracy");
+Scatter stations_of(const ArrayLayout& layout) {
+    Scatter scatter{.title = fmt::format("{} stations", layout.stations.size()),
+                    .x_label = "east (m)",
+                    .y_label = "north (m)",
+                    .parameter = "array-edits"};
+    for (const auto& [east, north, up] : layout.stations) {
+        scatter.x.push_back(east);
+        scatter.y.push_back(north);
     }
-    return request;
+    return scatter;
 }
 
-/// Not where the user has chosen an approximation, or fixed the planes.
-bool promises_accuracy(const ImagingRequest& request) {
-    const bool convolves = request.method == Method::w_facets || request.method == Method::w_projection;
-    return request.method == Method::automatic ||
-           (!request.w_planes && (request.method == Method::w_stacking || (convolves && !request.classic_kernels)));
-}
-
-std::string too_long_note(const Coverage& coverage, const Visibilities& visibilities, double cell) {
-    const double sufficient = round_to_digits(0.47 / visibilities.longest_baseline() / arcsecond, 2) * arcsecond;
-    return fmt::format("{} of {} samples lie on baselines too long for a cell of {}; a cell of {} keeps all",
-                       format_count(coverage.too_long), format_count(coverage.too_long + coverage.used),
-                       format_quantity(cell, Dimension::angle), format_quantity(sufficient, Dimension::angle));
+void add_stages(Timings& times, const StageTimer& timer) {
+    times.compute += timer.total_milliseconds();
+    for (const StageTime& stage : timer.stages()) {
+        const auto same = std::ranges::find(times.stages, stage.name, &StageTime::name);
+        (same != times.stages.end() ? *same : times.stages.emplace_back(StageTime{stage.name})).milliseconds +=
+            stage.milliseconds;
+    }
 }
 
 class RadioEngine final : public Engine {
@@ -52,90 +44,227 @@ public:
 
     Result run(const Settings& settings, Progress& progress) override {
         Result result;
+        clean_.reset();
         prepare(settings, result, progress);
-        const Visibilities& visibilities = staged_.input().input.visibilities;
         settings_ = settings;
-        request_ = request_from(settings, visibilities);
-
         progress.begin("Imaging");
         StageTimer timer;
-        tilt_ = fit_baseline_plane(visibilities.view());
-        coverage_ = staged_.processor().weigh({settings.choice<Weighting>("weighting"), settings.number("robust"),
-                                               request_.image.shape.rows, request_.image.step_m},
-                                              tilt_);
-        if (coverage_.used == 0) {
-            throw Error("nothing is left to image: " + too_long_note(coverage_, visibilities, request_.image.step_m));
+        if (settings.integer("output-channels") > 1) {
+            result.layers.push_back(image_cube(settings, visibilities(), imager(), progress));
+            timer.finish("cube");
         }
-        timer.finish("weights");
-        image(request_, timer, result, progress);
+        job_ = prepare_job(settings, visibilities(), chosen_channels(settings, visibilities()), imager(), timer);
+        require_samples(job_, visibilities());
+        const Image dirty = imager().image(job_.plan, Signal::data, timer, progress);
+        result.take_times(timer);
+        add_layers(result);
+        report(dirty, result);
+        if (job_.request.must_predict) {
+            begin_cleaning(result, progress);
+        }
         return result;
+    }
+
+    bool refine(Result& result, Progress& progress) override {
+        StageTimer timer;
+        if (!clean_ || !clean_->major_cycle(timer, progress)) {
+            return false;
+        }
+        report_cleaning(*clean_, clean_->restored(), result);
+        timer.finish("restore");
+        add_stages(result.milliseconds, timer);
+        return true;
     }
 
     void fill_layer(Result& result, std::string_view name, Progress& progress) override {
         if (Layer& layer = result.layer(name); !layer.raster) {
-            progress.begin("Imaging the PSF");
-            StageTimer timer;
-            layer.fill(staged_.processor().image(plan_, Signal::psf, timer, progress).raster);
+            progress.begin("Imaging");
+            layer.fill(pixels_of(name, result, progress));
         }
     }
 
     void check(Result& result, Progress& progress) override {
         const Stopwatch watch;
         const double computed = result.milliseconds.compute;
-        const auto error = refine_until_accurate(result, progress);
-        const auto beam = measure_beam(staged_.processor(), coverage_, progress);
+        const auto error = image_until_accurate(result, progress);
         if (error) {
-            add_error(result, *error, check_pixels_);
+            add_error(result, *error, check_pixels());
         }
-        if (promises_accuracy(request_) && error > request_.accuracy) {
-            result.notes.emplace_back("the measured error is above the accuracy asked for, and no finer plan is within "
-                                      "reach of this precision and memory");
+        if (promises_accuracy(job_.request) && error > settings_.number("accuracy")) {
+            result.notes.emplace_back(clean_ ? "the dirty image's error is above the accuracy asked for, as it is "
+                                               "faint beside what lies outside it; ask for more"
+                                             : "the measured error is above the accuracy asked for, and no finer plan "
+                                               "is within reach of this precision and memory");
         }
-        if (beam) {
-            add_beam(result, *beam);
-        } else {
-            result.notes.emplace_back("the PSF has no closed main lobe, so there is no beam");
+        if (clean_ && !clean_->shortfall().empty()) {
+            result.notes.push_back("CLEAN stopped above its threshold: " + clean_->shortfall());
+        }
+        if (!clean_) {
+            find_beam(result, progress);
+        }
+        const std::string& finds = settings_.text("find-sources");
+        if (beam_ && (finds == "yes" || (finds == automatic && clean_))) {
+            progress.begin("Finding sources");
+            Layer& image = result.layer(clean_ ? "restored" : "dirty");
+            report_sources(result, image,
+                           find_sources(*image.raster, local_noise(result, *beam_), shape_of(*beam_, job_.rule.cell),
+                                        settings_.number("source-threshold"), imager(), progress),
+                           *beam_, input().truth);
         }
         result.milliseconds.check = watch.milliseconds() - (result.milliseconds.compute - computed);
     }
 
 private:
     struct Loaded {
-        Input input;
-        std::shared_ptr<const Scatter> uv;
+        std::shared_ptr<const Input> input;
+        std::vector<std::shared_ptr<const Scatter>> scatters; ///< the coverage of all samples first
     };
+
+    [[nodiscard]] const Input& input() const { return *staged_.input().input; }
+    [[nodiscard]] const Visibilities& visibilities() const { return input().visibilities; }
+    [[nodiscard]] Imager& imager() const { return staged_.processor(); }
+    [[nodiscard]] int check_pixels() const {
+        return settings_.optional_integer("check-pixels").value_or(affordable_check_pixels(imager().workload()));
+    }
 
     void prepare(const Settings& settings, Result& result, Progress& progress) {
         staged_.prepare(
             settings, input_groups, result, progress,
             [&] {
-                Input input = load_input(settings, progress);
-                auto uv = std::make_shared<const Scatter>(uv_coverage(input.visibilities));
-                return Loaded{std::move(input), std::move(uv)};
+                Loaded loaded{std::make_shared<const Input>(load_input(settings, staged_.factory(), progress))};
+                loaded.scatters = {std::make_shared<const Scatter>(uv_coverage(loaded.input->visibilities, {}))};
+                if (const auto& observation = loaded.input->observation) {
+                    loaded.scatters.push_back(std::make_shared<const Scatter>(stations_of(observation->layout)));
+                }
+                return loaded;
             },
-            [](Imager& imager, const Loaded& loaded) { imager.load(loaded.input.visibilities); });
+            [](Imager& imager, const Loaded& loaded) { imager.load(loaded.input->visibilities); });
     }
 
-    void image(const ImagingRequest& request, StageTimer& timer, Result& result, Progress& progress) {
-        const Workload workload = staged_.processor().workload();
-        Plan plan = plan_imaging(request, coverage_, tilt_, workload);
-        timer.finish("plan");
-        const Image dirty = staged_.processor().image(plan, Signal::data, timer, progress);
-        plan_ = std::move(plan);
-        result.take_times(timer);
-        check_pixels_ = settings_.optional_integer("check-pixels").value_or(affordable_check_pixels(workload));
-        report(settings_, dirty, result);
+    void add_layers(Result& result) const {
+        const auto add = [&, blank = sky_layer(settings_, visibilities(), job_)](const char* name,
+                                                                                 const char* title) -> Layer& {
+            Layer& layer = result.layers.emplace_back(blank);
+            layer.name = name;
+            layer.title = title;
+            return layer;
+        };
+        if (job_.request.must_predict) {
+            add("restored", "Restored");
+            add("residual", "Residual");
+            Layer& model = add("model", "Model");
+            model.unit = "Jy/pixel";
+            model.look = Look::differences;
+        }
+        add("dirty", "Dirty image");
+        std::get<SkyFrame>(add("psf", "PSF").frame).reference = {1.0 * job_.plan.image.reference.column,
+                                                                 1.0 * job_.plan.image.reference.row};
+        add("error", "Error").look = Look::differences;
+        add("rms", "Local RMS").look = Look::surface;
+        if (job_.plan.w_kernels) {
+            result.layers.push_back({.name = "w-kernels",
+                                     .title = "w-kernels",
+                                     .unit = "dB",
+                                     .frame = PlainFrame{{"u", "cells"}, {"v", "cells"}}});
+        }
+    }
+
+    void report(const Image& image, Result& result) const {
+        Layer& dirty = result.layer("dirty");
+        dirty.fill(image.raster);
+        if (!std::isfinite(dirty.statistics.rms())) {
+            throw Error("the image is not finite: some samples or weights are too large to add up. Flag them");
+        }
+        set_levels(result, dirty, dirty);
+        describe_job(result, settings_, visibilities(), job_);
+        set_metric(result, bytes_metric("kernel_bytes", "Kernel memory", image.kernel_bytes));
+        set_metric(result, bytes_metric("grid_bytes", "Grid memory", job_.plan.grid_bytes()));
+        set_metric(result, bytes_metric("peak_bytes", "Peak memory", imager().peak_bytes()));
+        result.parameters["check-pixels"] = 1.0 * check_pixels();
+        result.parameters.insert(input().resolved.begin(), input().resolved.end());
+        result.parameters.merge(settings_.values());
+
+        result.charts = {w_distribution(job_, visibilities())};
+        result.scatters = staged_.input().scatters;
+        if (job_.rule.selection) {
+            result.scatters.front() = std::make_shared<const Scatter>(uv_coverage(visibilities(), job_.rule.selection));
+        }
+        if (const auto& observation = input().observation) {
+            result.writers[".uvfits"] = [kept = staged_.input().input,
+                                         observed = *observation](const std::filesystem::path& path) {
+                write_uvfits(path, observed, kept->visibilities);
+            };
+        }
+    }
+
+    void find_beam(Result& result, Progress& progress) {
+        beam_ = measure_beam(imager(), job_.coverage, progress);
+        if (beam_) {
+            add_beam(result, *beam_);
+        } else {
+            result.notes.emplace_back("the PSF has no closed main lobe, so there is no beam");
+        }
+    }
+
+    void begin_cleaning(Result& result, Progress& progress) {
+        StageTimer timer;
+        fill_layer(result, "psf", progress);
+        result.layer("restored").raster = result.layer("dirty").raster;
+        find_beam(result, progress);
+        const Clean& clean =
+            clean_.emplace(settings_, job_, imager(), result.layer("dirty"), *result.layer("psf").raster, beam_);
+        report_cleaning(clean, clean.residual().raster, result);
+        timer.finish("PSF");
+        add_stages(result.milliseconds, timer);
+    }
+
+    void report_cleaning(const Clean& clean, std::shared_ptr<const Raster> restored, Result& result) const {
+        result.layer("restored").fill(std::move(restored));
+        Layer& residual = result.layer("residual");
+        residual.raster = clean.residual().raster;
+        residual.statistics = clean.residual().statistics;
+        residual.sorted_sample = clean.residual().sorted_sample;
+        result.layer("model").raster = result.layer("rms").raster = nullptr;
+        set_levels(result, result.layer("restored"), residual);
+        set_metric(result, bytes_metric("peak_bytes", "Peak memory", imager().peak_bytes()));
+        describe_cleaning(result, clean);
+    }
+
+    [[nodiscard]] LocalNoise local_noise(const Result& result, const Beam& beam) const {
+        return {*result.layer(clean_ ? "residual" : "dirty").raster, beam.major / job_.rule.cell};
+    }
+
+    std::shared_ptr<const Raster> pixels_of(std::string_view layer, const Result& result, Progress& progress) const {
+        StageTimer timer;
+        if (layer == "model" && clean_) {
+            return imager().draw(clean_->model(), job_.plan.image.shape);
+        }
+        if (layer == "w-kernels" && job_.plan.w_kernels) {
+            return w_kernel_sheet(job_.plan, *job_.plan.w_kernels);
+        }
+        if (layer == "rms") {
+            return local_noise(result, measure_beam(imager(), job_.coverage, progress).value_or(Beam{})).raster();
+        }
+        if (layer == "error") {
+            const ImagingRequest finer{
+                .image = job_.request.image,
+                .accuracy = clamped(job_.request.accuracy / 30, best_accuracy(Precision::twofold), 1e-5)};
+            const Plan plan = plan_imaging(finer, job_.coverage, job_.tilt, imager().workload());
+            return result.layer("dirty").raster->minus(*imager().image(plan, Signal::data, timer, progress).raster);
+        }
+        return imager().image(psf_plan(job_, imager().workload()), Signal::psf, timer, progress).raster;
     }
 
     /// Kernels bound each sample's error, so an image far fainter than the sources outside it can still miss.
-    std::optional<double> refine_until_accurate(Result& result, Progress& progress) {
+    std::optional<double> image_until_accurate(Result& result, Progress& progress) {
         auto error = measured_error(result, progress);
-        ImagingRequest tighter = request_;
-        const double best = best_accuracy(request_.precision);
-        while (promises_accuracy(request_) && error > request_.accuracy && tighter.accuracy > best) {
-            tighter.accuracy = greater(tighter.accuracy * request_.accuracy / (4 * error.value_or(1)), best);
+        const double wanted = settings_.number("accuracy");
+        const double best = best_accuracy(job_.request.precision);
+        while (!clean_ && promises_accuracy(job_.request) && error > wanted && job_.request.accuracy > best) {
+            Job tighter = job_;
+            tighter.request.accuracy = greater(job_.request.accuracy * wanted / (4 * error.value_or(1)), best);
             try {
-                result = imaged_again(tighter, result, progress);
+                image_again(std::move(tighter), result, progress);
             } catch (const Cancelled&) {
                 throw;
             } catch (const Error&) {
@@ -146,93 +275,37 @@ private:
         return error;
     }
 
-    Result imaged_again(const ImagingRequest& request, const Result& missed, Progress& progress) {
+    void image_again(Job job, Result& result, Progress& progress) {
         progress.begin("Refining");
         StageTimer timer;
-        Result result;
-        image(request, timer, result, progress);
-        result.milliseconds = missed.milliseconds;
-        result.milliseconds.compute += timer.total_milliseconds();
-        if (auto& stages = result.milliseconds.stages; stages.back().name != "refine") {
-            stages.push_back({"refine"});
-        }
-        result.milliseconds.stages.back().milliseconds += timer.total_milliseconds();
+        StageTimer parts;
+        job.plan = plan_imaging(job.request, job.coverage, job.tilt, imager().workload());
+        const Image dirty = imager().image(job.plan, Signal::data, parts, progress);
+        timer.finish("refine");
+        job_ = std::move(job);
+        add_stages(result.milliseconds, timer);
+        report(dirty, result);
         result.notes.emplace_back(
             "the image is faint beside what lies outside it, so it was made again with finer kernels");
-        for (const Layer& layer : missed.layers) {
-            if (layer.raster) {
-                fill_layer(result, layer.name, progress);
-            }
+        if (Layer& error = result.layer("error"); error.raster) {
+            error.fill(pixels_of("error", result, progress));
         }
-        return result;
     }
 
-    std::optional<double> measured_error(const Result& result, Progress& progress) {
+    std::optional<double> measured_error(const Result& result, Progress& progress) const {
         progress.begin("Checking");
-        const Raster& dirty = *result.layers.front().raster;
-        return check_pixels_ > 0 ? measure_error(staged_.processor(), dirty, plan_.image, check_pixels_, progress)
-                                 : std::nullopt;
-    }
-
-    void report(const Settings& settings, const Image& image, Result& result) const {
-        const Visibilities& visibilities = staged_.input().input.visibilities;
-        result.backend = staged_.processor().name();
-        result.device = staged_.processor().description();
-        result.input_summary = summarise(visibilities);
-        result.image_summary =
-            fmt::format("{0} x {0} pixels of {1}, {2} weighting", plan_.image.shape.rows,
-                        format_quantity(plan_.image.step_m, Dimension::angle), settings.text("weighting"));
-        result.plan_summary = describe(plan_);
-        result.scatters = {staged_.input().uv};
-        const MemoryUse memory{image.kernel_bytes, plan_.grid_bytes(), staged_.processor().peak_bytes()};
-        result.layers = empty_layers(visibilities, plan_, coverage_);
-        const std::string& method = settings.choices("method").at(static_cast<std::size_t>(plan_.method));
-        for (Layer& layer : result.layers) {
-            layer.header.insert(layer.header.end(),
-                                {{"METHOD", method, ""}, {"WEIGHTNG", settings.text("weighting"), ""}});
-            if (settings.choice<Weighting>("weighting") == Weighting::briggs) {
-                layer.header.push_back({"ROBUST", settings.number("robust"), ""});
-            }
-            if (request_.method == Method::automatic) { // then the facets are no concern of the user's
-                layer.outlines.clear();
-            }
-        }
-        result.layers.front().fill(image.raster);
-        if (const Statistics& pixels = result.layers.front().statistics; !std::isfinite(pixels.rms())) {
-            throw Error("the image is not finite: some samples or weights are too large to add up. Flag them");
-        }
-        result.metrics = run_metrics(result.layers.front(), coverage_, memory);
-
-        result.notes = visibilities.info.notes;
-        if (visibilities.impossible_rows() > 0) {
-            result.notes.push_back(fmt::format("left out: {} rows whose uvw is not finite, or is over 10 million km",
-                                               visibilities.impossible_rows()));
-        }
-        if (coverage_.too_long > 0) {
-            result.notes.push_back("left out: " + too_long_note(coverage_, visibilities, plan_.image.step_m));
-        }
-
-        result.parameters = {{"size", 1.0 * plan_.image.shape.rows},
-                             {"cell", plan_.image.step_m},
-                             {"method", method},
-                             {"facets", static_cast<double>(plan_.facets.size())},
-                             {"w-planes", 1.0 * plan_.w_planes()},
-                             {"precision", plan_.double_precision ? "double" : "single"},
-                             {"backend", result.backend},
-                             {"check-pixels", 1.0 * check_pixels_}};
-        result.parameters.insert(staged_.input().input.resolved.begin(), staged_.input().input.resolved.end());
-        result.parameters.merge(settings.values());
+        return check_pixels() > 0
+                   ? measure_error(imager(), *result.layer("dirty").raster, job_.plan.image, check_pixels(), progress)
+                   : std::nullopt;
     }
 
     StagedInput<Loaded, Imager> staged_;
 
     // Of the latest run.
     Settings settings_{description().parameters, {}};
-    ImagingRequest request_;
-    SkySurface tilt_;
-    Coverage coverage_;
-    Plan plan_;
-    int check_pixels_ = 0;
+    Job job_;
+    std::optional<Beam> beam_;
+    std::optional<Clean> clean_;
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "core/base/progress.hpp"
 #include "core/base/raster.hpp"
 #include "core/base/stage_timer.hpp"
+#include "core/radio/component.hpp"
 #include "core/radio/cost_model.hpp"
 #include "core/radio/coverage.hpp"
 
@@ -29,6 +30,21 @@ public:
     [[nodiscard]] virtual Workload workload() const = 0;
 
     virtual Image image(const Plan& plan, Signal signal, StageTimer& timer, Progress& progress) = 0;
+    // These need a plan that is not the direct sum.
+
+    /// The samples that an image of point sources gives, in their order; zero where they have no weight.
+    virtual std::vector<Complex<double>> predict(const Plan& plan, const Raster& sky, StageTimer& timer,
+                                                 Progress& progress) = 0;
+    /// The image of the samples less a model's prediction.
+    virtual Image residual(const Plan& plan, std::span<const Component> model, StageTimer& timer,
+                           Progress& progress) = 0;
+
+    /// Those whose size is above `least`, in any order.
+    virtual std::vector<Component> brightest(const Raster& image, float least) = 0;
+    virtual std::shared_ptr<const Raster> draw(std::span<const Component> model, Shape shape) = 0;
+    virtual std::shared_ptr<const Raster> restore(const Raster& residual, std::span<const Component> model,
+                                                  const Stamp& beam) = 0;
+
     /// The direct sum in double precision.
     virtual std::vector<double> exact_values(const Lattice& lattice, std::span<const Pixel> pixels,
                                              Progress& progress) = 0;

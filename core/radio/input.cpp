@@ -1,14 +1,23 @@
 #include "core/radio/input.hpp"
 
+#include "core/base/cpu.hpp"
+#include "core/base/device_raster.hpp"
 #include "core/formats/simulation_files.hpp"
 #include "core/formats/visibility_file.hpp"
 #include "core/radio/image_defaults.hpp"
+#include "core/radio/planner.hpp"
 #include "core/radio/simulator.hpp"
+#include "core/radio/working_image.hpp"
 
 #include <algorithm>
 
 namespace phasor::radio {
 namespace {
+
+std::string upper_case(std::string letters) {
+    std::ranges::transform(letters, letters.begin(), [](char letter) { return static_cast<char>(letter - 'a' + 'A'); });
+    return letters;
+}
 
 bool is_one_of(const std::string& name, const std::vector<std::string>& names) {
     return std::ranges::count(names, name) > 0;
@@ -36,32 +45,77 @@ Observation observation_from(const Settings& settings) {
             .seed = static_cast<std::uint64_t>(settings.integer("seed"))};
 }
 
-Input simulate(const Settings& settings, Progress& progress) {
-    const Observation observation = observation_from(settings);
-    Values resolved{{"latitude", observation.latitude}, {"declination", observation.phase_centre.declination}};
-    Visibilities visibilities = track(observation);
-    SkyModel sky;
-    if (const std::string& name = settings.text("sky"); is_one_of(name, generated_sky_names())) {
-        const Lattice image = choose_image({visibilities.shortest_baseline(), visibilities.longest_baseline()}, {}, {});
-        const double width = settings.optional_number("sky-width").value_or(image.shape.rows * image.step_m);
-        resolved["sky-width"] = width;
-        sky = generate_sky(name, {width, settings.integer("sources"), observation.seed});
-    } else {
-        sky = read_sky_model(name, observation.phase_centre);
+/// Adds a picture's prediction to the samples. Those too long to see its pixels as a smooth sky get nothing.
+void observe_picture(SkyPicture picture, double width, Visibilities& visibilities, Imager& imager, Progress& progress) {
+    const Shape shape = picture.fluxes.shape;
+    const double cell = width / greater(shape.rows, shape.columns);
+    const SkySurface tilt = fit_baseline_plane(visibilities.view());
+    imager.load(visibilities);
+    const Coverage coverage = imager.weigh({.size = shape, .cell = cell}, tilt);
+    if (coverage.used == 0) {
+        throw UsageError("every baseline is too long for the picture's pixels; lower sky-width");
     }
-    observe(observation, sky, visibilities, progress);
-    return {std::move(visibilities), std::move(resolved)};
+    const Lattice lattice{
+        .shape = shape, .reference = {shape.rows / 2, shape.columns / 2}, .step_l = -cell, .step_m = cell};
+    const Plan plan =
+        plan_imaging({.image = lattice, .accuracy = 1e-5, .must_predict = true}, coverage, tilt, imager.workload());
+    StageTimer timer;
+    const auto predicted =
+        imager.predict(plan, DeviceRaster<float, Cpu>(std::move(picture.fluxes.numbers), shape), timer, progress);
+    for (std::size_t index = 0; Complex<float> & value : visibilities.values()) {
+        value += {static_cast<float>(predicted[index].re), static_cast<float>(predicted[index].im)};
+        ++index;
+    }
+}
+
+Input simulate(const Settings& settings, const Factory<Imager>& make_imager, Progress& progress) {
+    Observation observation = observation_from(settings);
+    Input input{track(observation),
+                {{"latitude", observation.latitude}, {"declination", observation.phase_centre.declination}}};
+    // Before the edits, so that the sky stays while the array changes.
+    const Lattice usual =
+        choose_image({input.visibilities.shortest_baseline(), input.visibilities.longest_baseline()}, {}, {});
+    const auto width_or = [&](double otherwise) {
+        const double width = settings.optional_number("sky-width").value_or(otherwise);
+        input.resolved["sky-width"] = width;
+        return width;
+    };
+    if (const auto edits = settings.optional_text("array-edits")) {
+        observation.layout = edited(std::move(observation.layout), *edits);
+        input.visibilities = track(observation);
+    }
+
+    const std::string& name = settings.text("sky");
+    if (is_one_of(name, generated_sky_names())) {
+        input.truth = generate_sky(
+            name, {width_or(usual.shape.rows * usual.step_m), settings.integer("sources"), observation.seed});
+    } else if (!is_sky_picture(name)) {
+        input.truth = read_sky_model(name, observation.phase_centre);
+    }
+    observe(observation, input.truth.value_or(SkyModel()), input.visibilities, progress);
+    if (!input.truth) {
+        SkyPicture picture = read_sky_picture(name, progress);
+        const double width =
+            width_or(picture.cell ? *picture.cell * greater(picture.fluxes.shape.rows, picture.fluxes.shape.columns)
+                                  : usual.shape.rows * usual.step_m);
+        observe_picture(std::move(picture), width, input.visibilities,
+                        *make_imager(settings.choice<Backend>("backend")), progress);
+    }
+    input.observation = std::move(observation);
+    return input;
 }
 
 } // namespace
 
-Input load_input(const Settings& settings, Progress& progress) {
+Input load_input(const Settings& settings, const Factory<Imager>& make_imager, Progress& progress) {
     progress.begin(settings.is_simulated() ? "Simulating" : "Reading");
     if (settings.is_simulated()) {
-        return simulate(settings, progress);
+        return simulate(settings, make_imager, progress);
     }
     Visibilities visibilities = read_visibilities(
-        settings.input(), {settings.optional_text("field"), settings.optional_text("column")}, progress);
+        settings.input(),
+        {settings.optional_text("field"), settings.optional_text("column"), upper_case(settings.text("polarisation"))},
+        progress);
     Values resolved{{"field", visibilities.info.field}, {"column", visibilities.info.column}};
     return {std::move(visibilities), std::move(resolved)};
 }

@@ -10,6 +10,13 @@
 //     static void stack(const StackJob<Real>&, const Progress&);
 //     static void convolve(const ConvolveJob<Real>&, const Progress&);
 //     static void resample(const ResampleJob<Real>&);
+//
+// and, for prediction, the transposes of the last four:
+//
+//     static void degrid(const DegridJob<Real>&, const Progress&);
+//     static void unstack(const UnstackJob<Real>&, const Progress&);
+//     static void correlate(const ConvolveJob<Real>&, const Progress&);     fills the tiles from the grid
+//     static void unresample(const ResampleJob<Real>&);                     adds the image to the working one
 
 #include "core/base/buffer.hpp"
 #include "core/radio/spreading.hpp"
@@ -38,6 +45,19 @@ struct SpreadJob {
     PlaneRing<Real> planes;
 };
 
+/// Adds to the samples of some slabs what the planes hold around them.
+template <class Real>
+struct DegridJob : SpreadJob<Real> {
+    Complex<Real>* predicted;
+
+    /// The transpose gives the conjugate of the adjoint, which for a mirrored row is what it needs.
+    PHASOR_PORTABLE void add(unsigned index, Complex<Real> transposed) const {
+        const float mirror =
+            this->sorted.rows[index / static_cast<unsigned>(this->sorted.samples.shape.columns)].mirror;
+        predicted[index] += {transposed.re, -mirror * transposed.im};
+    }
+};
+
 /// Transforms finished planes, adds them to the facet's pixels under their phase screens, and clears them.
 template <class Real>
 struct StackJob {
@@ -52,6 +72,18 @@ struct StackJob {
 
     [[nodiscard]] PHASOR_PORTABLE static Real screened(Complex<Real> value, double w, double residual) {
         return (value * unit_phasor<Real>(-w * residual)).re;
+    }
+};
+
+/// Fills planes with the transforms of the facet's pixels under their phase screens.
+template <class Real>
+struct UnstackJob : StackJob<Real> {
+    const SortedSamples* sorted; ///< on the host; cells that none of them reaches may be left out. Null for all cells
+    int depth;
+
+    /// Pixels beyond the horizon add nothing.
+    [[nodiscard]] PHASOR_PORTABLE static Complex<Real> unscreened(Real pixel, double w, double residual) {
+        return unit_phasor<Real>(-w * residual) * (std::isnan(pixel) ? 0 : pixel);
     }
 };
 
@@ -95,7 +127,7 @@ struct ResampleJob {
     Lattice from;
     SkySurface surface;
     const Kernel<Real>* kernel;
-    const Real* working;
+    Real* working;
     Real* image;
     double rows_per_m = 1 / from.step_m;
     double columns_per_l = 1 / from.step_l;

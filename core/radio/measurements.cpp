@@ -10,13 +10,19 @@ namespace {
 /// The R2 sequence covers a square more evenly than random points do, and lines up with no grid.
 std::vector<Pixel> spread_pixels(const Lattice& lattice, int count) {
     constexpr double plastic_number = 1.324717957244746;
-    const int side = lesser(lattice.shape.rows, 2 * static_cast<int>(lesser(1 / lattice.step_m, 1e6)) + 1);
-    const auto along = [&](double turns) {
-        return lattice.reference.row - side / 2 + static_cast<int>((turns - std::floor(turns)) * side);
+    // Only where the sky can be.
+    const auto along = [](double turns, int pixels, int reference, double at_reference, double step) {
+        const double middle = reference - at_reference / step;
+        const double first = greater(std::ceil(middle - 1 / std::abs(step)), 0.0);
+        const double last = lesser(std::floor(middle + 1 / std::abs(step)), pixels - 1.0);
+        return static_cast<int>(first + (turns - std::floor(turns)) * (last - first + 1));
     };
     std::vector<Pixel> pixels;
     for (int i = 0; std::ssize(pixels) < count; ++i) {
-        const Pixel pixel{along(0.3 + i / plastic_number), along(0.6 + i / (plastic_number * plastic_number))};
+        const Pixel pixel{along(0.3 + i / plastic_number, lattice.shape.rows, lattice.reference.row,
+                                lattice.reference_m, lattice.step_m),
+                          along(0.6 + i / (plastic_number * plastic_number), lattice.shape.columns,
+                                lattice.reference.column, lattice.reference_l, lattice.step_l)};
         if (SkySurface{}.clearance(lattice.l(pixel.column), lattice.m(pixel.row)) > 0) {
             pixels.push_back(pixel);
         }
@@ -63,27 +69,37 @@ std::optional<Beam> measure_beam(Imager& imager, const Coverage& coverage, Progr
     return std::nullopt;
 }
 
-Scatter uv_coverage(const Visibilities& visibilities) {
+void visit_some_samples(const Visibilities& visibilities, const std::optional<Selection>& selection,
+                        const std::function<void(const Row&, double)>& visit) {
     constexpr std::size_t most = 6000;
     const SampleView samples = visibilities.view();
-    const double longest = visibilities.longest_baseline();
-    const int thousands = longest < 2e3 ? 0 : longest < 2e6 ? 1 : 2;
-    const std::string unit = std::array{"λ", "kλ", "Mλ"}[thousands];
-    Scatter scatter{.title = "uv coverage", .x_label = "u (" + unit + ")", .y_label = "v (" + unit + ")"};
     Random random(1);
     const std::size_t count = lesser(most, samples.shape.size());
     const double stride = static_cast<double>(samples.shape.size()) / static_cast<double>(count);
     for (std::size_t i = 0; i < count; ++i) {
         const auto index =
             static_cast<std::size_t>((static_cast<double>(i) + random.uniform()) * stride) % samples.shape.size();
-        if (samples.weights[index] > 0) {
-            const Row& row = samples.rows[index / samples.shape.columns];
-            const double scale = samples.inverse_wavelengths[row.first_frequency + index % samples.shape.columns] /
-                                 std::pow(1e3, thousands);
-            scatter.x.insert(scatter.x.end(), {row.u * scale, -row.u * scale});
-            scatter.y.insert(scatter.y.end(), {row.v * scale, -row.v * scale});
+        const Row& row = samples.rows[index / samples.shape.columns];
+        const std::size_t entry = row.first_frequency + index % samples.shape.columns;
+        const double scale = samples.inverse_wavelengths[entry];
+        if (samples.weights[index] > 0 &&
+            (!selection || (selection->frequencies[entry] != 0 && selection->ranges.hold(row, scale)))) {
+            visit(row, scale);
         }
     }
+}
+
+Scatter uv_coverage(const Visibilities& visibilities, const std::optional<Selection>& selection) {
+    const double longest = visibilities.longest_baseline();
+    const int thousands = longest < 2e3 ? 0 : longest < 2e6 ? 1 : 2;
+    const std::string unit = std::array{"λ", "kλ", "Mλ"}[thousands];
+    Scatter scatter{.title = "uv coverage", .x_label = "u (" + unit + ")", .y_label = "v (" + unit + ")"};
+    visit_some_samples(visibilities, selection,
+                       [&, per_unit = std::pow(1e-3, thousands)](const Row& row, double scale) {
+                           scale *= per_unit;
+                           scatter.x.insert(scatter.x.end(), {row.u * scale, -row.u * scale});
+                           scatter.y.insert(scatter.y.end(), {row.v * scale, -row.v * scale});
+                       });
     return scatter;
 }
 

@@ -4,6 +4,8 @@
 #include "core/radio/beam.hpp"
 #include "core/radio/imager.hpp"
 
+#include <functional>
+
 namespace phasor::radio {
 
 /// How many pixels can be checked in a moment.
@@ -18,6 +20,10 @@ std::optional<double> measure_error(Imager& imager, const Raster& image, const L
 std::optional<Beam> measure_beam(Imager& imager, const Coverage& coverage, Progress& progress);
 
 /// A thinned picture of the uv coverage, mirror images included.
-Scatter uv_coverage(const Visibilities& visibilities);
+Scatter uv_coverage(const Visibilities& visibilities, const std::optional<Selection>& selection);
+
+/// Calls `visit(row, inverse_wavelength)` for a few thousand of the selected samples, from all over the data.
+void visit_some_samples(const Visibilities& visibilities, const std::optional<Selection>& selection,
+                        const std::function<void(const Row&, double)>& visit);
 
 } // namespace phasor::radio

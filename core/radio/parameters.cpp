@@ -13,7 +13,7 @@ Parameters image_parameters() {
     return {
         {.name = "size",
          .label = "Size",
-         .kind = integer,
+         .kind = pair,
          .initial = "auto",
          .allowed = {8, 32768},
          .slider = {64, 8192},
@@ -42,6 +42,112 @@ Parameters image_parameters() {
          .applies_when = {{"weighting", {"briggs"}}},
          .help = "Briggs's R: -2 is nearly uniform, and 2 nearly natural."},
     };
+}
+
+Parameters centre_parameters() {
+    const auto shift = [](std::string name, std::string label, const std::string& way) {
+        return Parameter{.name = std::move(name),
+                         .label = std::move(label),
+                         .dimension = Dimension::angle,
+                         .initial = "0deg",
+                         .allowed = {-1, 1},
+                         .slider = {-15 * degree, 15 * degree},
+                         .help = "Moves the image " + way +
+                                 " along the tangent plane, which stays that of the phase centre."};
+    };
+    return {{.name = "centre-ra",
+             .label = "RA",
+             .dimension = Dimension::angle,
+             .initial = "auto",
+             .allowed = {0, 360 * degree},
+             .slider = {0, 360 * degree},
+             .help = "Of the image's centre. auto is the phase centre's."},
+            {.name = "centre-dec",
+             .label = "Declination",
+             .dimension = Dimension::angle,
+             .initial = "auto",
+             .allowed = {-90 * degree, 90 * degree},
+             .slider = {-90 * degree, 90 * degree},
+             .help = "Of the image's centre. auto is the phase centre's."},
+            shift("shift-east", "East", "east"),
+            shift("shift-north", "North", "north")};
+}
+
+Parameters selection_parameters() {
+    const auto time = [](std::string name, std::string label) {
+        return Parameter{.name = std::move(name),
+                         .label = std::move(label),
+                         .dimension = Dimension::time,
+                         .initial = "auto",
+                         .allowed = {0, 1e10},
+                         .slider = {1, 43200},
+                         .help = "From the first sample, and included."};
+    };
+    const auto length = [](std::string name, std::string label) {
+        return Parameter{.name = std::move(name),
+                         .label = std::move(label),
+                         .initial = "auto",
+                         .allowed = {0, 1e13},
+                         .slider = {1, 1e6},
+                         .help = "Of the projected baseline, in wavelengths."};
+    };
+    const std::string counted = "Counted from 0 through all spectral windows, and included.";
+    return {count_parameter("first-channel", "First channel", "auto", {0, 1e7}, {0, 127}, counted),
+            count_parameter("last-channel", "Last channel", "auto", {0, 1e7}, {0, 127}, counted),
+            count_parameter("output-channels", "Cube planes", "1", {1, 9999}, {1, 32},
+                            "With more than one, a cube of equal groups of the channels is the main layer."),
+            time("start-time", "Start"),
+            time("end-time", "End"),
+            length("uv-min", "Shortest"),
+            length("uv-max", "Longest"),
+            {.name = "taper",
+             .label = "Taper",
+             .dimension = Dimension::angle,
+             .initial = std::string(unset),
+             .offered = "5arcmin",
+             .allowed = {0, 180 * degree},
+             .slider = {0.2, 5},
+             .relative_slider = true,
+             .help = "Multiplies the weights by the transform of a Gaussian with this full width on the sky."}};
+}
+
+Parameters clean_parameters() {
+    const auto number = [](std::string name, std::string label, std::string initial, Range allowed, Range slider,
+                           std::string help) {
+        return Parameter{.name = std::move(name),
+                         .label = std::move(label),
+                         .initial = std::move(initial),
+                         .allowed = allowed,
+                         .slider = slider,
+                         .help = std::move(help)};
+    };
+    Parameter threshold = number("threshold", "Threshold", "0Jy", {0, 1e9}, {1e-6, 10},
+                                 "It stops when the residual's peak is below this, if that comes first.");
+    threshold.dimension = Dimension::flux;
+    return {number("auto-threshold", "Depth", "1", {0, 100}, {0.3, 10},
+                   "It stops when the residual's peak within the mask is below so many times its noise."),
+            number("auto-mask", "Mask at", "5", {0, 100}, {0, 10},
+                   "Only pixels above so many times the noise, and their neighbours, enter the model. 0 allows all."),
+            threshold,
+            number("gain", "Gain", "0.1", {0.001, 1}, {0.02, 0.5}, "The share of the peak that one iteration takes."),
+            number("major-gain", "Major gain", "0.8", {0.01, 1}, {0.2, 0.95},
+                   "The share by which the peak falls before the model is subtracted from the samples."),
+            count_parameter("iterations", "Iterations", "200000", {0, 1e9}, {1, 1e6}, "The most, in all minor cycles."),
+            count_parameter("major-cycles", "Major cycles", "30", {0, 1000}, {0, 50}, "The most.")};
+}
+
+Parameters analysis_parameters() {
+    return {choice_parameter("deconvolve", "Deconvolve", {"none", "clean"},
+                             "With clean, the restored image is the main layer."),
+            choice_parameter("find-sources", "Find sources", {"auto", "yes", "no"},
+                             "auto finds them after CLEAN only, since a dirty image's side lobes look like sources."),
+            {.name = "source-threshold",
+             .label = "Found from",
+             .initial = "5",
+             .allowed = {2, 1e4},
+             .slider = {3, 20},
+             .applies_when = {{"find-sources", {"auto", "yes"}}},
+             .help = "A source's least peak, in units of the local noise."}};
 }
 
 Parameters method_parameters() {
@@ -115,6 +221,9 @@ Parameters data_parameters() {
          .kind = text,
          .initial = "auto",
          .help = "The data column of a Measurement Set. auto takes CORRECTED_DATA if there is one, else DATA."},
+        choice_parameter("polarisation", "Polarisation",
+                         {"i", "q", "u", "v", "xx", "xy", "yx", "yy", "rr", "rl", "lr", "ll"},
+                         "A Stokes parameter, or one correlation."),
     };
 }
 
@@ -128,6 +237,12 @@ Parameters observation_parameters() {
          .choices = generated_layout_names(),
          .help = "A generated array, or a text file of stations: east, north and up, or Earth-centred X, Y and Z, in "
                  "metres."},
+        {.name = "array-edits",
+         .label = "Edits",
+         .kind = text,
+         .initial = "auto",
+         .help = "Such as 'move 3 120 -40; add 500 0; remove 7', in metres east and north. Stations count from 1, as "
+                 "they stand at each edit. auto is none."},
         {.name = "latitude",
          .label = "Latitude",
          .dimension = Dimension::angle,
@@ -209,7 +324,7 @@ Parameters sky_parameters() {
          .initial = "field",
          .choices = generated_sky_names(),
          .help = "field is random point sources, galaxy adds a radio galaxy and a supernova remnant, and grid is equal "
-                 "sources out to the corners. Or a text file of sources."},
+                 "sources out to the corners. Or a text file of sources, a FITS image or a picture."},
         {.name = "sky-width",
          .label = "Width",
          .dimension = Dimension::angle,
@@ -217,8 +332,8 @@ Parameters sky_parameters() {
          .allowed = {1e-6 * arcsecond, 120 * degree},
          .slider = {0.125, 8},
          .relative_slider = true,
-         .applies_when = {generated},
-         .help = "Of the generated sky. auto is the width of the default image."},
+         .help = "Of a generated sky, or a picture's longer side. auto is what a FITS image states, or else the width "
+                 "of the default image."},
         {.name = "sources",
          .label = "Sources",
          .kind = integer,
@@ -251,14 +366,18 @@ const EngineDescription& description() {
         .name = "radio",
         .title = "Radio",
         .command = "image",
-        .summary = "Make a dirty image from visibilities: UVFITS, a Measurement Set or a simulation",
+        .summary = "Make an image from visibilities: UVFITS, a Measurement Set or a simulation",
         .parameters = in_groups({{"Image", image_parameters()},
                                  {"Method", method_parameters()},
+                                 {"Analysis", analysis_parameters()},
+                                 {"CLEAN", clean_parameters(), Condition{"deconvolve", {"clean"}}},
                                  {input_groups[0], data_parameters(), when_read_from_file()},
                                  {input_groups[1], observation_parameters(), when_simulated()},
-                                 {input_groups[2], sky_parameters(), when_simulated()}}),
-        .layers = {"dirty", "psf"},
-        .outputs = {".fits", ".npy", ".png", ".pdf"},
+                                 {input_groups[2], sky_parameters(), when_simulated()},
+                                 {"Selection", selection_parameters()},
+                                 {"Centre", centre_parameters()}}),
+        .layers = {"dirty", "psf", "restored", "residual", "model", "cube", "rms", "error", "w-kernels"},
+        .outputs = {".fits", ".npy", ".png", ".pdf", ".csv", ".reg", ".uvfits"},
         .suggested_sweep = {"Sweep facets against planes",
                             {{"facets", "1, 4, 16, 64"}, {"w-planes", "4, 8, 16, 32"}},
                             {{"method", "w-facets"}},

@@ -67,7 +67,10 @@ public:
 
     Plan choose(const SkySurface& tilt) {
         const Method method = request_.method;
-        if (method == Method::automatic || method == Method::direct) {
+        if (method == Method::direct && request_.must_predict) {
+            throw UsageError("the method direct only images; CLEAN needs another");
+        }
+        if ((method == Method::automatic && !request_.must_predict) || method == Method::direct) {
             Plan direct = plain_;
             direct.method = Method::direct;
             consider(direct);
@@ -141,7 +144,8 @@ private:
             return;
         }
         const auto w_max = greater<double>(coverage_.w_max, 1e-30);
-        const int suggested = suggested_w_planes(w_max, plan.image.shape.rows * plan.image.step_m, count);
+        const int suggested = suggested_w_planes(
+            w_max, greater(plan.image.shape.rows, plan.image.shape.columns) * plan.image.step_m, count);
         if (request_.classic_kernels) {
             plan.w = truncating_w_axis(request_.w_planes.value_or(suggested), w_max);
         } else {
@@ -153,15 +157,14 @@ private:
         // That division amplifies rounding too, so the facet keeps well inside its grid.
         const double band = request_.accuracy < 1e-7 ? 0.18 : 0.25;
         plan.w_kernels = {.shared = request_.classic_kernels,
-                          .sharpness = -std::log(limits_.error / 2) / std::sqrt(1 - 4 * band * band)};
+                          .sharpness = -std::log(limits_.error / 3) / std::sqrt(1 - 4 * band * band)};
         consider_grids(plan, band);
     }
 
     static void cut_into_facets(Plan& plan, int count, bool centred) {
         const auto per_side = static_cast<int>(std::lround(std::sqrt(count)));
-        if (per_side > plan.working.shape.rows) {
-            throw UsageError(
-                fmt::format("{} facets do not fit in an image of size {}", count, plan.working.shape.rows));
+        if (const int side = lesser(plan.working.shape.rows, plan.working.shape.columns); per_side > side) {
+            throw UsageError(fmt::format("{} facets do not fit in an image of size {}", count, side));
         }
         plan.facets = lay_out_facets(plan.working, plan.surface, per_side, centred);
         plan.facet_shape = {divide_up(plan.working.shape.rows, per_side),

@@ -22,6 +22,7 @@ struct ImagingRequest {
     bool classic_kernels = false;
     double accuracy = 1e-4;
     Precision precision = Precision::automatic;
+    bool must_predict = false; ///< which the direct sum does not
 };
 
 /// The cheapest plan that does what is asked and fits in memory. Throws an Error that says why there is none.

@@ -1,29 +1,30 @@
 #pragma once
 
-// How a radio run is put into the terms of a Result.
-
 #include "core/base/result.hpp"
-#include "core/radio/beam.hpp"
-#include "core/radio/coverage.hpp"
-#include "core/radio/plan.hpp"
+#include "core/radio/clean.hpp"
 #include "core/radio/visibilities.hpp"
 
 namespace phasor::radio {
 
-std::string summarise(const Visibilities& visibilities);
+// How a radio run is put into the terms of a Result.
 
-/// The dirty image and the PSF, with their axes and headers but no pixels.
-std::vector<Layer> empty_layers(const Visibilities& visibilities, const Plan& plan, const Coverage& coverage);
+/// With its axes and header, but no name and no pixels.
+Layer sky_layer(const Settings& settings, const Visibilities& visibilities, const Job& job);
 
-struct MemoryUse {
-    std::size_t kernels;
-    std::size_t grids;
-    std::size_t peak;
-};
+/// Its summaries, notes and parameters, and the metrics of the samples and the plan.
+void describe_job(Result& result, const Settings& settings, const Visibilities& visibilities, const Job& job);
 
-std::vector<Metric> run_metrics(const Layer& dirty, const Coverage& coverage, const MemoryUse& memory);
+/// Replaces a metric of the same name, or else adds it.
+void set_metric(Result& result, Metric metric);
+
+/// The peak of `image`, the RMS of `background`, and their ratio.
+void set_levels(Result& result, const Layer& image, const Layer& background);
+
+/// Its metrics and its chart.
+void describe_cleaning(Result& result, const Clean& clean);
 
 void add_error(Result& result, double error, int pixels);
 void add_beam(Result& result, const Beam& beam);
+void add_beam(Layer& layer, const Beam& beam);
 
 } // namespace phasor::radio

@@ -10,9 +10,10 @@ struct Row {
     double v;
     double w;
     int first_frequency; ///< where its channels start in the frequency table
+    float seconds = 0;   ///< since the first row in time
 };
 
-/// Stokes I samples, rows x channels, in some device's memory. A weight of zero marks an unusable sample.
+/// Samples of one polarisation, rows x channels, in some device's memory. A weight of zero marks an unusable sample.
 struct SampleView {
     Shape shape;
     const Row* rows;

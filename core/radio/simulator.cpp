@@ -39,10 +39,11 @@ std::vector<Row> station_coordinates(const Observation& observation, double hour
     return stations;
 }
 
-std::vector<Row> track_baselines(const Observation& observation, double highest_frequency) {
+/// Calls `take(row, baseline)` for each.
+template <class Take>
+void track_baselines(const Observation& observation, Take take) {
     const double declination = observation.phase_centre.declination;
-    const double limit = observation.uv_limit * speed_of_light / highest_frequency;
-    std::vector<Row> rows;
+    const double limit = observation.uv_limit * speed_of_light / channel_frequencies(observation).back();
     bool has_risen = false;
     for (int time = 0; time < observation.times; ++time) {
         const double seconds = (time - (observation.times - 1) / 2.0) * observation.duration / observation.times;
@@ -56,9 +57,11 @@ std::vector<Row> track_baselines(const Observation& observation, double highest_
         const std::vector<Row> stations = station_coordinates(observation, hour);
         for (auto first = stations.begin(); first != stations.end(); ++first) {
             for (auto second = first + 1; second != stations.end(); ++second) {
-                const Row row{second->u - first->u, second->v - first->v, second->w - first->w, 0};
+                const Row row{second->u - first->u, second->v - first->v, second->w - first->w, 0,
+                              static_cast<float>(seconds)};
                 if (greater(std::abs(row.u), std::abs(row.v)) < limit) {
-                    rows.push_back(row);
+                    take(row, Baseline{static_cast<int>(first - stations.begin()),
+                                       static_cast<int>(second - stations.begin()), hour});
                 }
             }
         }
@@ -68,10 +71,6 @@ std::vector<Row> track_baselines(const Observation& observation, double highest_
             fmt::format("declination {:.1f} deg stays below the horizon at latitude {:.1f} deg during this track",
                         declination / degree, observation.latitude / degree));
     }
-    if (rows.empty()) {
-        throw Error("every baseline is longer than the uv-limit");
-    }
-    return rows;
 }
 
 /// exp(x) for x below about 20, to eight digits, in a form that vectorises.
@@ -167,7 +166,11 @@ Visibilities track(const Observation& observation) {
     require_room_for_samples(most_rows * observation.channels, 2 * most_rows);
 
     const std::vector<double> frequencies = channel_frequencies(observation);
-    std::vector<Row> rows = track_baselines(observation, frequencies.back());
+    std::vector<Row> rows;
+    track_baselines(observation, [&](const Row& row, const Baseline&) { rows.push_back(row); });
+    if (rows.empty()) {
+        throw Error("every baseline is longer than the uv-limit");
+    }
     Visibilities visibilities({{frequencies, rows.size()}});
     visibilities.add_unit_weight_rows(std::move(rows));
     visibilities.info = {.phase_centre = observation.phase_centre,
@@ -175,6 +178,12 @@ Visibilities track(const Observation& observation) {
                          .telescope = observation.layout.name,
                          .object = "simulation"};
     return visibilities;
+}
+
+std::vector<Baseline> baselines_of(const Observation& observation) {
+    std::vector<Baseline> baselines;
+    track_baselines(observation, [&](const Row&, const Baseline& baseline) { baselines.push_back(baseline); });
+    return baselines;
 }
 
 } // namespace phasor::radio

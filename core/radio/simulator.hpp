@@ -23,6 +23,16 @@ struct Observation {
     std::uint64_t seed = 1;
 };
 
+/// What a row of a track was observed with. Its uvw run from the first station to the second.
+struct Baseline {
+    int first;
+    int second;
+    double hour_angle;
+};
+
+/// One for each row of `track`.
+std::vector<Baseline> baselines_of(const Observation& observation);
+
 /// Every baseline at every time when the phase centre is above the horizon, with values yet to be observed.
 Visibilities track(const Observation& observation);
 

@@ -121,13 +121,14 @@ struct SortedSamples {
     const unsigned* order;
     const unsigned* starts; ///< where each bin begins in `order`, and where the last ends
 
-    template <class Real>
+    /// Without `valued`, as if it were 1 with a weight of 1.
+    template <class Real, bool valued = true>
     [[nodiscard]] PHASOR_PORTABLE FetchedSample<Real> fetch(unsigned index) const {
         const auto channels = static_cast<unsigned>(samples.shape.columns);
         const FacetRow& row = rows[index / channels];
         const double scale = samples.inverse_wavelengths[row.first_frequency + index % channels];
-        const Complex<float> value = samples.value(index);
-        const Real weight = samples.weights[index];
+        const Complex<float> value = valued ? samples.value(index) : Complex<float>{1, 0};
+        const Real weight = valued ? samples.weights[index] : 1;
         return {row.across * scale,
                 row.up * scale,
                 row.depth * scale,

@@ -48,6 +48,7 @@ void require_room_for_samples(double samples, double rows) {
 Visibilities::Visibilities(const std::vector<SpectralWindow>& windows) : width_(best_width(windows)) {
     const std::size_t rows = stored_rows(windows, width_);
     require_room_for_samples(static_cast<double>(rows) * width_, static_cast<double>(rows));
+    int channels = 0;
     for (const SpectralWindow& window : windows) {
         window_starts_.push_back(static_cast<int>(inverse_wavelengths_.size()));
         for (const double frequency : window.frequencies) {
@@ -55,23 +56,29 @@ Visibilities::Visibilities(const std::vector<SpectralWindow>& windows) : width_(
                 throw Error(fmt::format("a channel has the frequency {} Hz; it must be above zero", frequency));
             }
             inverse_wavelengths_.push_back(frequency / speed_of_light);
+            channel_numbers_.push_back(channels++);
         }
         inverse_wavelengths_.resize(divide_up<std::size_t>(inverse_wavelengths_.size(), width_) * width_);
+        channel_numbers_.resize(inverse_wavelengths_.size(), -1);
     }
     rows_.reserve(rows);
     values_ = Buffer<Complex<float>, Cpu>(rows * width_);
     weights_ = Buffer<float, Cpu>(rows * width_);
 }
 
-void Visibilities::add(std::size_t window, std::array<double, 3> uvw, std::span<const WeightedSample> spectrum) {
+void Visibilities::add(std::size_t window, std::array<double, 3> uvw, std::span<const WeightedSample> spectrum,
+                       double seconds) {
     constexpr double longest_possible = 1e10; // metres, far beyond any baseline to a spacecraft
     if (!(std::abs(uvw[0]) + std::abs(uvw[1]) + std::abs(uvw[2]) < longest_possible)) {
         impossible_rows_ += std::ranges::any_of(spectrum, &WeightedSample::is_usable) ? 1 : 0;
         return;
     }
+    seconds = std::isfinite(seconds) ? seconds : first_added_;
+    first_added_ = rows_.empty() ? seconds : first_added_;
     const auto channels = static_cast<int>(spectrum.size());
     for (int first = 0; first < channels; first += width_) {
-        const Row row{uvw[0], uvw[1], uvw[2], window_starts_[window] + first};
+        const Row row{uvw[0], uvw[1], uvw[2], window_starts_[window] + first,
+                      static_cast<float>(seconds - first_added_)};
         const std::size_t start = rows_.size() * width_;
         double lowest = HUGE_VAL;
         double highest = 0;
@@ -93,8 +100,18 @@ void Visibilities::add(std::size_t window, std::array<double, 3> uvw, std::span<
     }
 }
 
+double Visibilities::count_time_from_start() {
+    const float earliest = rows_.empty() ? 0 : std::ranges::min(rows_, {}, &Row::seconds).seconds;
+    for (Row& row : rows_) {
+        row.seconds -= earliest;
+        duration_ = greater<double>(duration_, row.seconds);
+    }
+    return first_added_ += earliest;
+}
+
 void Visibilities::add_unit_weight_rows(std::vector<Row> rows) {
     rows_ = std::move(rows);
+    count_time_from_start();
     const auto [lowest, highest] = std::ranges::minmax(inverse_wavelengths_);
     for (const Row& row : rows_) {
         keep(row, lowest, highest);

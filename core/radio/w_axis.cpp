@@ -81,4 +81,12 @@ WAxis truncating_w_axis(int planes, double w_max) {
     return {{}, planes, w_max / greater(planes - 1, 1)};
 }
 
+std::vector<double> plane_positions(const WAxis& axis, const std::vector<double>& nodes) {
+    std::vector<double> positions(axis.planes());
+    for (int plane = 0; plane < axis.planes(); ++plane) {
+        positions[plane] = ((axis.slabs == 1 ? nodes[plane] : nodes.front() + plane) + 0.5) * axis.slab_depth;
+    }
+    return positions;
+}
+
 } // namespace phasor::radio

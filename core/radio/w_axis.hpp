@@ -23,4 +23,7 @@ private:
 /// The classic scheme: evenly spaced planes from 0 to w_max, and each sample on the one below it.
 WAxis truncating_w_axis(int planes, double w_max);
 
+/// The w of each plane, from its kernel's nodes.
+std::vector<double> plane_positions(const WAxis& axis, const std::vector<double>& nodes);
+
 } // namespace phasor::radio

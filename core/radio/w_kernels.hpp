@@ -17,7 +17,7 @@ inline int w_kernel_table_side(int support) {
 /// The tables for ConvolveJob, for `count` planes at `plane_w`.
 template <class Real, class Device>
 Buffer<Complex<Real>, Device> w_kernel_tables(const WKernels& kernels, const Facet& facet, Shape grid,
-                                              const double* plane_w, int count, int side) {
+                                              const double* plane_w, const int* supports, int count, int side) {
     // The table's element i is the screen at x = -i / side: a forward transform then inverts, and the alternating
     // sign moves the kernel to the middle.
     std::vector<double> factors(side);
@@ -37,6 +37,12 @@ Buffer<Complex<Real>, Device> w_kernel_tables(const WKernels& kernels, const Fac
         out[table.index(line, column)] = unit_phasor<Real>(turns) * static_cast<Real>(factor[row] * factor[column]);
     });
     Device::fft(out, table, count);
+    // Loops read past a kernel's support, each as far as suits it. They must all find the same kernel.
+    Device::for_each({side * count, side}, [=] PHASOR_PORTABLE(int line, int column) {
+        if (greater(std::abs(line % side - side / 2), std::abs(column - side / 2)) > supports[line / side] / 2) {
+            out[table.index(line, column)] = {};
+        }
+    });
     return tables;
 }
 

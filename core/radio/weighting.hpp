@@ -10,19 +10,35 @@ namespace phasor::radio {
 struct DensityGrid {
     Shape shape;
     double cell;
-    double cells_per_wavelength;
+    double columns_per_wavelength;
+    double rows_per_wavelength;
 
     explicit DensityGrid(const WeightingRule& rule)
-        : shape{rule.size / 2 + 1, rule.size + 2}, cell(rule.cell), cells_per_wavelength(rule.size * rule.cell) {}
+        : shape{rule.size.rows / 2 + 1, rule.size.columns + 2}, cell(rule.cell),
+          columns_per_wavelength(rule.size.columns * rule.cell), rows_per_wavelength(rule.size.rows * rule.cell) {}
 
     [[nodiscard]] PHASOR_PORTABLE bool covers(double u, double v) const {
         return greater(std::abs(u), std::abs(v)) * cell < 0.5;
     }
     [[nodiscard]] PHASOR_PORTABLE std::size_t index(double u, double v) const {
-        const auto column = static_cast<int>(std::floor((v < 0 ? -u : u) * cells_per_wavelength));
-        return shape.index(static_cast<int>(std::abs(v) * cells_per_wavelength), column + shape.columns / 2);
+        const auto column = static_cast<int>(std::floor((v < 0 ? -u : u) * columns_per_wavelength));
+        return shape.index(static_cast<int>(std::abs(v) * rows_per_wavelength), column + shape.columns / 2);
     }
 };
+
+/// Copies the weights, with zero for what is not selected.
+template <class Device>
+void select_samples(const SampleView& samples, const Selection& selection, float* weights) {
+    const Resident<std::uint8_t, Device> resident(selection.frequencies);
+    const std::uint8_t* wanted = resident.data();
+    const SampleRanges ranges = selection.ranges;
+    Device::for_each(samples.shape, [=] PHASOR_PORTABLE(int index, int channel) {
+        const Row& row = samples.rows[index];
+        const int entry = row.first_frequency + channel;
+        const bool kept = wanted[entry] != 0 && ranges.hold(row, samples.inverse_wavelengths[entry]);
+        weights[samples.shape.index(index, channel)] = kept ? samples.weights[samples.shape.index(index, channel)] : 0;
+    });
+}
 
 struct DensityMoments {
     double sum = 0;
@@ -86,6 +102,7 @@ Coverage weigh_samples(const SampleView& samples, const WeightingRule& rule, con
     }
     const double constant = rule.scheme == Weighting::uniform ? 0 : 1;
     const double* cells = density.data();
+    const double falloff = std::pow(pi * rule.taper, 2) / (4 * std::numbers::ln2);
     return Device::template reduce<Coverage>(
         samples.shape, [=] PHASOR_PORTABLE(Coverage & total, int index, int channel) {
             const Row& row = samples.rows[index];
@@ -95,10 +112,16 @@ Coverage weigh_samples(const SampleView& samples, const WeightingRule& rule, con
                 weight = 0;
                 ++total.too_long;
             }
+            const float own = weight;
+            if (weight > 0 && falloff > 0) {
+                // What it all but removes would only widen the grid.
+                const auto exponent = static_cast<float>(falloff * (row.u * row.u + row.v * row.v) * scale * scale);
+                weight *= exponent < 23 ? std::exp(-exponent) : 0;
+            }
             if (weight > 0) {
                 if (cells != nullptr) {
                     // A cell holds at least the sample itself, even if rounding counted it next door.
-                    const auto crowd = greater<double>(cells[grid.index(row.u * scale, row.v * scale)], weight);
+                    const auto crowd = greater<double>(cells[grid.index(row.u * scale, row.v * scale)], own);
                     weight = static_cast<float>(weight / (constant + factor * crowd));
                 }
                 const auto extent = [&](double metres) { return static_cast<float>(std::abs(metres) * scale); };

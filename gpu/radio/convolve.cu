@@ -67,7 +67,58 @@ __global__ void __launch_bounds__(tile_cells) convolve_kernel(const __grid_const
     }
 }
 
+/// A block fills one tile. Each warp has all of the tile's cells, and takes its share of the kernel's columns.
+template <class Real>
+__global__ void __launch_bounds__(tile_cells) correlate_kernel(const __grid_constant__ radio::ConvolveJob<Real> job) {
+    constexpr int shares = tile_cells / (tile_side * tile_side / run);
+    __shared__ Complex<Real> parts[shares][tile_cells];
+    const radio::PlaneTile tile = job.tiles[blockIdx.x];
+    const Shape grid = job.planes.shape;
+    const int column = threadIdx.x % tile_side;
+    const int first_row = threadIdx.x / tile_side % (tile_side / run) * run;
+    const int share = threadIdx.x / (tile_cells / shares);
+    const int top = job.output_cell(tile.corner.row, tile.support, first_row, grid.rows);
+
+    Complex<Real> sums[run] = {};
+    for (int x = share; x < tile.support; x += shares) {
+        const Complex<Real>* cells =
+            job.grid + job.output_cell(tile.corner.column, tile.support, column + x, grid.columns);
+        const Complex<Real>* table = job.table_origin(tile) + x;
+        Complex<Real> kernel[run] = {}; // the latest, by their row modulo `run`
+        for (int y = 0, row = top; y < tile.support + run - 1; y += run) {
+#pragma unroll
+            for (int step = 0; step < run; ++step, row = wrapped(row + 1 - grid.rows, grid.rows)) {
+                const Complex<Real> value = cells[grid.index(row, 0)];
+                kernel[step] = table[job.table_offset(y + step, 0)];
+#pragma unroll
+                for (int i = 0; i < run; ++i) {
+                    sums[i].add_product(value, kernel[(step - i + run) % run]);
+                }
+            }
+        }
+    }
+#pragma unroll
+    for (int i = 0; i < run; ++i) {
+        parts[share][(first_row + i) * tile_side + column] = sums[i];
+    }
+    __syncthreads();
+    Complex<Real> total{};
+    for (const auto& part : parts) {
+        total += part[threadIdx.x];
+    }
+    job.planes.plane(tile.plane)[grid.index(tile.corner.row + threadIdx.x / tile_side, tile.corner.column + column)] =
+        total;
+}
+
 } // namespace
+
+template <class Real>
+void RadioLoops::correlate(const radio::ConvolveJob<Real>& job, const Progress&) {
+    if (job.tile_count > 0) {
+        correlate_kernel<<<job.tile_count, tile_cells>>>(job);
+        check_launch();
+    }
+}
 
 template <class Real>
 void RadioLoops::convolve(const radio::ConvolveJob<Real>& job, const Progress&) {
@@ -79,5 +130,8 @@ void RadioLoops::convolve(const radio::ConvolveJob<Real>& job, const Progress&) 
 
 template void RadioLoops::convolve(const radio::ConvolveJob<float>&, const Progress&);
 template void RadioLoops::convolve(const radio::ConvolveJob<double>&, const Progress&);
+
+template void RadioLoops::correlate(const radio::ConvolveJob<float>&, const Progress&);
+template void RadioLoops::correlate(const radio::ConvolveJob<double>&, const Progress&);
 
 } // namespace phasor::gpu

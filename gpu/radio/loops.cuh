@@ -25,6 +25,15 @@ struct RadioLoops {
     static void convolve(const radio::ConvolveJob<Real>& job, const Progress& progress);
     template <class Real>
     static void resample(const radio::ResampleJob<Real>& job);
+
+    template <class Real>
+    static void degrid(const radio::DegridJob<Real>& job, const Progress& progress);
+    template <class Real>
+    static void unstack(const radio::UnstackJob<Real>& job, const Progress& progress);
+    template <class Real>
+    static void correlate(const radio::ConvolveJob<Real>& job, const Progress& progress);
+    template <class Real>
+    static void unresample(const radio::ResampleJob<Real>& job);
 };
 
 template <class Real>

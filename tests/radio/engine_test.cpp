@@ -28,7 +28,7 @@ Parameters small_scene(Parameters changes = {}) {
 
 std::vector<PlainSample> samples_of(const Parameters& parameters) {
     Progress progress;
-    return plain_samples(radio::load_input(radio_settings("simulation", parameters), progress).visibilities);
+    return plain_samples(radio::load_input(radio_settings("simulation", parameters), {}, progress).visibilities);
 }
 
 /// Uniform weighting where `robust` is empty.

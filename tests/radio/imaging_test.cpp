@@ -1,3 +1,5 @@
+#include "core/base/cpu.hpp"
+#include "core/base/device_raster.hpp"
 #include "core/base/random.hpp"
 #include "core/radio/planner.hpp"
 #include "core/radio/working_image.hpp"
@@ -53,7 +55,7 @@ protected:
         exact_ = plain_dirty_image(plain_samples(*samples_), scene.size, scene.cell());
         imager_->load(*samples_);
         tilt_ = fit_baseline_plane(samples_->view());
-        coverage_ = imager_->weigh({.size = scene.size, .cell = scene.cell()}, tilt_);
+        coverage_ = imager_->weigh({.size = {scene.size, scene.size}, .cell = scene.cell()}, tilt_);
     }
 
     /// With `grids_are_dear`, the planner prices the job as it would a large image, and so reaches for its other plans.
@@ -66,6 +68,39 @@ protected:
         }
         plan_ = plan_imaging(request, coverage_, tilt_, workload);
         return error_of_plan();
+    }
+
+    /// How far <image(V), sky> is from <V, predict(sky)>, against their usual size. Checks the prediction itself too.
+    double adjoint_gap(double accuracy) {
+        const Shape shape = plan_.image.shape;
+        Random random(9);
+        std::vector<double> sky(shape.size());
+        std::ranges::generate(sky, [&] { return random.uniform(-1, 1); });
+        StageTimer timer;
+        Progress progress;
+        const auto predicted = imager_->predict(
+            plan_, DeviceRaster<double, Cpu>(Buffer<double, Cpu>::copy_of(sky), shape), timer, progress);
+        const std::vector<double> image = pixels_of(*imager_->image(plan_, Signal::data, timer, progress).raster);
+
+        double of_images = 0;
+        double of_exact = 0;
+        double size = 0;
+        for (std::size_t index = 0; index < sky.size(); ++index) {
+            if (!std::isnan(image[index])) {
+                of_images += image[index] * sky[index];
+                of_exact += exact_[index] * sky[index];
+                size += std::pow(image[index] * sky[index], 2);
+            }
+        }
+        const SampleView view = samples_->view();
+        double of_samples = 0;
+        for (std::size_t index = 0; index < view.shape.size(); ++index) {
+            of_samples += view.weights[index] *
+                          (view.values[index].re * predicted[index].re + view.values[index].im * predicted[index].im) /
+                          coverage_.weight_sum;
+        }
+        EXPECT_NEAR(of_samples, of_exact, 4 * accuracy * std::sqrt(size));
+        return std::abs(of_images - of_samples) / std::sqrt(size);
     }
 
     double error_of_plan() {
@@ -210,7 +245,7 @@ TEST_P(Imaging, ACrowdedCellKeepsItsDigits) {
     exact_ = plain_dirty_image({{13.3, -7.1, 2, 1, 1}}, scene_.size, scene_.cell());
     imager_ = make_imager();
     imager_->load(crowd);
-    coverage_ = imager_->weigh({.size = scene_.size, .cell = scene_.cell()}, {});
+    coverage_ = imager_->weigh({.size = {scene_.size, scene_.size}, .cell = scene_.cell()}, {});
     EXPECT_LT(error_of({.method = Method::w_stacking}), 1e-4) << describe(plan_);
 }
 
@@ -233,6 +268,32 @@ TEST(PlaneRule, GivesThePublishedCounts) {
     EXPECT_EQ(suggested_w_planes(1035, 0.48, 16), 62);
     EXPECT_EQ(suggested_w_planes(1035, 0.48, 64), 31);
     EXPECT_EQ(suggested_w_planes(61026, 1024 * 14.06 * arcsecond, 36), 355);
+}
+
+TEST_P(Imaging, PredictionIsTheAdjoint) {
+    for (const double accuracy : {1e-4, 1e-8}) {
+        const auto expect_adjoint = [&](ImagingRequest request, bool grids_are_dear = false) {
+            request.accuracy = accuracy;
+            request.must_predict = true;
+            const double error = error_of(request, grids_are_dear);
+            for (const int held : {plan_.planes_held, lesser(plan_.w.kernel.support + 1, plan_.planes_held)}) {
+                plan_.planes_held = held;
+                EXPECT_LT(adjoint_gap(greater(error, accuracy)), plan_.double_precision ? 1e-11 : 2e-5)
+                    << describe(plan_);
+            }
+        };
+        observe({.size = 75, .w_scatter = 150});
+        expect_adjoint({.method = Method::fft});
+        expect_adjoint({.method = Method::w_stacking, .facets = 1});
+        expect_adjoint({.method = Method::w_stacking, .facets = 9});
+        expect_adjoint({.method = Method::w_facets, .facets = 4});
+        expect_adjoint({.method = Method::w_facets, .facets = 9, .w_planes = 6, .classic_kernels = true});
+        observe({.size = 300, .rows = 120, .uv_reach = 0.1, .w_scatter = 2, .tilt = 0.5});
+        expect_adjoint({}, true);
+        EXPECT_TRUE(plan_.resampler);
+        observe({.size = 40, .width = 2.1, .rows = 3000, .w_scatter = 1});
+        expect_adjoint({.method = Method::w_stacking});
+    }
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "tests/support/backends.hpp"
 
 #include "app/recipes.hpp"
+#include "app/repeated_run.hpp"
 #include "gpu/cfar/detector.hpp"
 #include "gpu/radio/imager.hpp"
 #include "gpu/runtime/device.hpp"
@@ -49,7 +50,7 @@ Result BackendTest::run(const std::string& engine, const std::string& input,
     on_backend["backend"] = GetParam();
     const auto running = find_engine(engine).make();
     Progress progress;
-    Result result = running->run(settings_for(engine, input, on_backend), progress);
+    Result result = run_repeatedly(*running, settings_for(engine, input, on_backend), 1, progress);
     for (std::size_t layer = 0; all_layers && layer < result.layers.size(); ++layer) {
         running->fill_layer(result, std::string(result.layers[layer].name), progress);
     }

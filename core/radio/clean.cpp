@@ -1,0 +1,146 @@
+#include "core/radio/clean.hpp"
+
+#include "core/radio/local_noise.hpp"
+
+#include <algorithm>
+
+namespace phasor::radio {
+namespace {
+
+/// A minor cycle's time grows with the square of its list.
+constexpr std::size_t most_candidates = 1 << 14;
+constexpr int most_setbacks = 3;
+
+std::pair<int, int> place_of(const Component& point) {
+    return {point.pixel.row, point.pixel.column};
+}
+
+float size_of(const Component& point) {
+    return std::abs(point.value);
+}
+
+/// In the order of the pixels, with those of one pixel summed.
+std::vector<Component> merged(std::vector<Component> points, const std::vector<Component>& more) {
+    points.insert(points.end(), more.begin(), more.end());
+    std::ranges::stable_sort(points, {}, place_of);
+    std::vector<Component> sums;
+    for (const Component& point : points) {
+        if (!sums.empty() && sums.back().pixel == point.pixel) {
+            sums.back().value += point.value;
+        } else {
+            sums.push_back(point);
+        }
+    }
+    return sums;
+}
+
+/// A source that lies between pixels needs its neighbours too.
+std::vector<Pixel> pixels_around(const std::vector<Component>& model, Shape shape) {
+    std::vector<Component> around;
+    for (const Component& point : model) {
+        for (const Pixel step : {Pixel{0, 0}, {0, 1}, {1, 0}, {0, -1}, {-1, 0}}) {
+            if (const Pixel pixel{point.pixel.row + step.row, point.pixel.column + step.column};
+                shape.holds(pixel.row, pixel.column)) {
+                around.push_back({pixel, 0});
+            }
+        }
+    }
+    std::vector<Pixel> pixels;
+    std::ranges::transform(merged(std::move(around), {}), std::back_inserter(pixels), &Component::pixel);
+    return pixels;
+}
+
+Clean::Step step_of(const Layer& residual, int iterations) {
+    return {iterations, greater(residual.statistics.maximum, -residual.statistics.minimum), residual.statistics.rms(),
+            robust_deviation(*residual.sorted_sample)};
+}
+
+} // namespace
+
+Clean::Clean(const Settings& settings, const Job& job, Imager& imager, const Layer& dirty, const Raster& psf,
+             const std::optional<Beam>& beam)
+    : settings_(settings), plan_(job.plan), imager_(imager),
+      psf_{floats_of(psf), psf.shape(), job.plan.image.reference},
+      beam_(beam_stamp(beam ? *beam
+                            : throw Error("the PSF has no closed main lobe, so CLEAN has no beam to restore with"),
+                       job.plan.image)),
+      finest_(lesser(job.request.accuracy, 1e-3) * step_of(dirty, 0).peak), major_gain_(settings.number("major-gain")),
+      residual_(dirty), steps_{step_of(dirty, 0)} {
+    std::ranges::replace_if(psf_.values, [](float value) { return std::isnan(value); }, 0.0F);
+}
+
+std::shared_ptr<const Raster> Clean::restored() const {
+    return imager_.restore(*residual_.raster, model_, beam_);
+}
+
+std::vector<Component> Clean::candidates(double least) const {
+    const Step& now = steps_.back();
+    const auto standing_out =
+        static_cast<float>(std::max({least, settings_.number("auto-mask") * now.noise, (1 - major_gain_) * now.peak}));
+    std::vector<Component> pixels = imager_.brightest(*residual_.raster, standing_out);
+    const std::vector<Pixel> mask = pixels_around(model_, psf_.shape);
+    for (std::size_t index = 0; const double value : residual_.raster->values_at(mask)) {
+        if (const Component point{mask[index++], static_cast<float>(value)};
+            size_of(point) > least && size_of(point) <= standing_out) {
+            pixels.push_back(point);
+        }
+    }
+    return pixels;
+}
+
+bool Clean::has_reached_a_limit() {
+    if (setbacks_ >= most_setbacks) {
+        shortfall_ = "its residual began to grow, so it kept the best model. A more accurate method or a lower gain "
+                     "may go further";
+    } else if (steps_.back().iterations >= settings_.integer("iterations")) {
+        shortfall_ = "it has used all its iterations";
+    } else if (std::ssize(steps_) > settings_.integer("major-cycles")) {
+        shortfall_ = "it has used all its major-cycles";
+    }
+    return !shortfall_.empty();
+}
+
+bool Clean::major_cycle(StageTimer& timer, Progress& progress) {
+    const Step now = steps_.back();
+    const double automatic_threshold = greater(settings_.number("auto-threshold") * now.noise, finest_);
+    const double threshold = greater(settings_.number("threshold"), automatic_threshold);
+    std::vector<Component> pixels = candidates(threshold);
+    const double peak = pixels.empty() ? 0 : size_of(std::ranges::max(pixels, {}, size_of));
+    // The noise creeps down with every cycle, so an automatic threshold is never quite reached.
+    if (peak <= greater(threshold, 1.1 * automatic_threshold) || has_reached_a_limit()) {
+        return false;
+    }
+
+    auto floor = static_cast<float>(greater(threshold, (1 - major_gain_) * peak));
+    if (pixels.size() > most_candidates) {
+        std::ranges::nth_element(pixels, pixels.begin() + most_candidates, std::greater(), size_of);
+        floor = greater(floor, lesser(size_of(pixels[most_candidates]), static_cast<float>(0.99 * peak)));
+        pixels.resize(most_candidates);
+    }
+    std::erase_if(pixels, [&](const Component& point) { return size_of(point) < floor; });
+    std::ranges::sort(pixels, {}, place_of);
+    progress.begin("Cleaning");
+    const MinorCycle minor = minor_cycle(
+        pixels, psf_,
+        {static_cast<float>(settings_.number("gain")), floor, settings_.integer("iterations") - now.iterations},
+        progress);
+    std::vector<Component> model = merged(model_, minor.found);
+    timer.finish("minor cycles");
+
+    StageTimer parts;
+    Layer residual = residual_;
+    residual.fill(imager_.residual(plan_, model, parts, progress).raster);
+    timer.finish("major cycles");
+    if (const Step next = step_of(residual, now.iterations + minor.iterations);
+        next.rms < 1.05 * std::ranges::min(steps_, {}, &Step::rms).rms) {
+        steps_.push_back(next);
+        model_ = std::move(model);
+        residual_ = std::move(residual);
+    } else { // the central PSF is too unlike the others to be trusted so far
+        major_gain_ /= 2;
+        ++setbacks_;
+    }
+    return true;
+}
+
+} // namespace phasor::radio

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/base/layer.hpp"
+#include "core/radio/beam.hpp"
+#include "core/radio/job.hpp"
+#include "core/radio/minor_cycle.hpp"
+
+namespace phasor::radio {
+
+/// Cotton-Schwab CLEAN: minor cycles on the brightest pixels, between exact subtractions from the samples.
+class Clean {
+public:
+    /// How it stood after a major cycle.
+    struct Step {
+        int iterations;
+        double peak; ///< of the residual's size
+        double rms;
+        double noise; ///< from the median absolute deviation
+    };
+
+    /// `imager` must outlive it, and keep the job's weights. Throws an Error if there is no beam.
+    Clean(const Settings& settings, const Job& job, Imager& imager, const Layer& dirty, const Raster& psf,
+          const std::optional<Beam>& beam);
+
+    /// Returns false, having done nothing, once it has stopped. One that is cancelled leaves all as it was.
+    bool major_cycle(StageTimer& timer, Progress& progress);
+
+    [[nodiscard]] const Layer& residual() const { return residual_; }
+    [[nodiscard]] std::shared_ptr<const Raster> restored() const;
+    [[nodiscard]] const std::vector<Component>& model() const { return model_; }
+    /// From the dirty image on.
+    [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+    /// Empty unless it has stopped short of its threshold.
+    [[nodiscard]] const std::string& shortfall() const { return shortfall_; }
+
+private:
+    /// The residual's pixels that may be cleaned: those that stand out, and those at or beside the model's.
+    [[nodiscard]] std::vector<Component> candidates(double least) const;
+    [[nodiscard]] bool has_reached_a_limit();
+
+    Settings settings_;
+    Plan plan_;
+    Imager& imager_;
+    Psf psf_;
+    Stamp beam_;
+    double finest_; ///< what the plan's own error could make
+    double major_gain_;
+    int setbacks_ = 0;
+    Layer residual_;
+    std::vector<Component> model_; ///< in the order of the pixels
+    std::vector<Step> steps_;
+    std::string shortfall_;
+};
+
+} // namespace phasor::radio

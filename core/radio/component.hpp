@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/base/shape.hpp"
+
+#include <vector>
+
+namespace phasor::radio {
+
+/// A pixel with its value: a point of a model, or a peak of a residual.
+struct Component {
+    Pixel pixel;
+    float value;
+};
+
+/// A small image that is centred on its middle pixel.
+struct Stamp {
+    Shape shape; ///< odd both ways
+    std::vector<float> values;
+};
+
+} // namespace phasor::radio

@@ -1,0 +1,65 @@
+#include "core/radio/cube.hpp"
+
+#include "core/base/cpu.hpp"
+#include "core/base/device_raster.hpp"
+#include "core/radio/measurements.hpp"
+#include "core/radio/result_parts.hpp"
+
+#include <fmt/format.h>
+
+namespace phasor::radio {
+namespace {
+
+Layer image_plane(const Settings& settings, const Visibilities& visibilities, ChannelRange channels, Imager& imager,
+                  Progress& progress) {
+    StageTimer timer;
+    const Job job = prepare_job(settings, visibilities, channels, imager, timer);
+    Layer plane = sky_layer(settings, visibilities, job);
+    plane.name = "cube";
+    const auto frequency = std::ranges::find(plane.header, "RESTFRQ", &HeaderEntry::keyword);
+    plane.title = fmt::format("{}, channels {} to {}{}",
+                              format_quantity(std::get<double>(frequency->value), Dimension::frequency, 6),
+                              channels.first, channels.last, job.coverage.used > 0 ? "" : ": no sample");
+    if (job.coverage.used == 0) {
+        plane.fill(raster_of<float, Cpu>(job.request.image.shape, Reading::largest, [](int, int) { return no_value; }));
+        return plane;
+    }
+    plane.fill(imager.image(job.plan, Signal::data, timer, progress).raster);
+    const auto beam = measure_beam(imager, job.coverage, progress);
+    if (beam) {
+        add_beam(plane, *beam);
+    }
+    if (job.request.must_predict) {
+        Clean clean(settings, job, imager, plane,
+                    *imager.image(psf_plan(job, imager.workload()), Signal::psf, timer, progress).raster, beam);
+        while (clean.major_cycle(timer, progress)) {
+        }
+        plane.fill(clean.restored());
+    }
+    return plane;
+}
+
+} // namespace
+
+Layer image_cube(const Settings& settings, const Visibilities& visibilities, Imager& imager, Progress& progress) {
+    const auto [first, last] = chosen_channels(settings, visibilities);
+    const int count = settings.integer("output-channels");
+    const auto edge = [&, low = first, channels = last - first + 1](long long plane) {
+        return low + static_cast<int>(plane * channels / count);
+    };
+    std::vector<Layer> planes;
+    planes.reserve(count);
+    for (int plane = 0; plane < count; ++plane) {
+        planes.push_back(image_plane(settings, visibilities, {edge(plane), edge(plane + 1) - 1}, imager, progress));
+        if (plane == 0) {
+            require_memory((count - 1.0) * static_cast<double>(planes.front().raster->shape().size() * sizeof(float)),
+                           imager.workload().free_bytes, "the cube");
+        }
+    }
+    Layer cube = planes.front();
+    cube.title = "Cube";
+    cube.planes = std::make_shared<const std::vector<Layer>>(std::move(planes));
+    return cube;
+}
+
+} // namespace phasor::radio

@@ -1,0 +1,153 @@
+#include "core/radio/job.hpp"
+
+#include "core/radio/image_defaults.hpp"
+#include "core/radio/visibilities.hpp"
+#include "core/radio/working_image.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace phasor::radio {
+namespace {
+
+Lattice lattice_from(const Settings& settings, const Visibilities& visibilities) {
+    const auto sides = settings.pair("size");
+    Lattice lattice = choose_image({visibilities.shortest_baseline(), visibilities.longest_baseline()},
+                                   sides ? greater(sides->row, sides->column) : settings.optional_integer("size"),
+                                   settings.optional_number("cell"));
+    if (sides) {
+        lattice.shape = {sides->row, sides->column};
+        lattice.reference = {sides->row / 2, sides->column / 2};
+    }
+    const SkyPosition phase_centre = visibilities.info.phase_centre;
+    const Direction centre = direction_of({settings.optional_number("centre-ra").value_or(phase_centre.right_ascension),
+                                           settings.optional_number("centre-dec").value_or(phase_centre.declination)},
+                                          phase_centre);
+    lattice.reference_l = centre.l + settings.number("shift-east");
+    lattice.reference_m = centre.m + settings.number("shift-north");
+    if (centre.n <= 0 || std::hypot(lattice.reference_l, lattice.reference_m) > 0.99) {
+        throw UsageError(
+            fmt::format("the image's centre must be within 80 degrees of the phase centre, which is at {} {}",
+                        format_right_ascension(phase_centre.right_ascension, arcsecond),
+                        format_declination(phase_centre.declination, arcsecond)));
+    }
+    return lattice;
+}
+
+ImagingRequest request_from(const Settings& settings, const Visibilities& visibilities) {
+    const Values applying = settings.values();
+    const auto count = [&](std::string_view name) {
+        return applying.contains(name) ? settings.optional_integer(name) : std::nullopt;
+    };
+    ImagingRequest request{.image = lattice_from(settings, visibilities),
+                           .method = settings.choice<Method>("method"),
+                           .facets = count("facets"),
+                           .w_planes = count("w-planes"),
+                           .classic_kernels = settings.text("kernels") == "classic",
+                           .precision = settings.choice<Precision>("precision"),
+                           .must_predict = settings.text("deconvolve") == "clean"};
+    if (applying.contains("accuracy")) {
+        request.accuracy = settings.number("accuracy");
+    }
+    return request;
+}
+
+int last_channel(const Visibilities& visibilities) {
+    return std::ranges::max(visibilities.channel_numbers());
+}
+
+std::string what_there_is(const Visibilities& visibilities) {
+    return fmt::format("the data has channels 0 to {} ({} to {} unflagged), times from 0 to {:.6g} s, and baselines of "
+                       "{:.4g} to {:.4g} wavelengths",
+                       last_channel(visibilities),
+                       format_quantity(visibilities.lowest_frequency(), Dimension::frequency),
+                       format_quantity(visibilities.highest_frequency(), Dimension::frequency), visibilities.duration(),
+                       visibilities.shortest_baseline(), visibilities.longest_baseline());
+}
+
+/// Empty for all.
+std::optional<Selection> selection_from(const Settings& settings, const Visibilities& visibilities,
+                                        ChannelRange channels) {
+    // Times are kept in single precision, and files round theirs.
+    const double slack = 1e-3 + 1e-6 * visibilities.duration();
+    const auto given = [&](const char* name, double otherwise) {
+        return settings.optional_number(name).value_or(otherwise);
+    };
+    Selection selection{.ranges = {{given("start-time", -HUGE_VAL) - slack, given("end-time", HUGE_VAL) + slack},
+                                   {given("uv-min", 0), given("uv-max", HUGE_VAL)}}};
+    if (channels.first == 0 && channels.last == last_channel(visibilities) &&
+        selection.ranges.seconds == SampleRanges().seconds &&
+        selection.ranges.wavelengths == SampleRanges().wavelengths) {
+        return std::nullopt;
+    }
+    std::ranges::transform(visibilities.channel_numbers(), std::back_inserter(selection.frequencies),
+                           [&](int channel) { return channel >= channels.first && channel <= channels.last; });
+    return selection;
+}
+
+} // namespace
+
+ChannelRange chosen_channels(const Settings& settings, const Visibilities& visibilities) {
+    const ChannelRange channels{settings.optional_integer("first-channel").value_or(0),
+                                lesser(settings.optional_integer("last-channel").value_or(last_channel(visibilities)),
+                                       last_channel(visibilities))};
+    if (channels.first > channels.last) {
+        throw UsageError("no channel is selected; " + what_there_is(visibilities));
+    }
+    if (settings.integer("output-channels") > channels.last - channels.first + 1) {
+        throw UsageError(fmt::format("output-channels: {} channels are selected, so give no more than that",
+                                     channels.last - channels.first + 1));
+    }
+    return channels;
+}
+
+Job prepare_job(const Settings& settings, const Visibilities& visibilities, ChannelRange channels, Imager& imager,
+                StageTimer& timer) {
+    Job job{request_from(settings, visibilities)};
+    job.rule = {settings.choice<Weighting>("weighting"),
+                settings.number("robust"),
+                job.request.image.shape,
+                job.request.image.step_m,
+                settings.optional_number("taper").value_or(0),
+                selection_from(settings, visibilities, channels)};
+    job.tilt = fit_baseline_plane(visibilities.view());
+    job.coverage = imager.weigh(job.rule, job.tilt);
+    timer.finish("weights");
+    if (job.coverage.used > 0) {
+        job.plan = plan_imaging(job.request, job.coverage, job.tilt, imager.workload());
+        timer.finish("plan");
+    }
+    return job;
+}
+
+void require_samples(const Job& job, const Visibilities& visibilities) {
+    if (job.coverage.used == 0) {
+        throw Error(job.coverage.too_long > 0
+                        ? "nothing is left to image: " + too_long_note(job, visibilities)
+                        : fmt::format("no sample is selected{}; {}", job.rule.taper > 0 ? " or left by the taper" : "",
+                                      what_there_is(visibilities)));
+    }
+}
+
+Plan psf_plan(const Job& job, const Workload& workload) {
+    ImagingRequest centred = job.request;
+    centred.image.reference_l = centred.image.reference_m = 0;
+    const bool is_shifted = job.request.image.reference_l != 0 || job.request.image.reference_m != 0;
+    return is_shifted ? plan_imaging(centred, job.coverage, job.tilt, workload) : job.plan;
+}
+
+bool promises_accuracy(const ImagingRequest& request) {
+    const bool convolves = request.method == Method::w_facets || request.method == Method::w_projection;
+    return request.method == Method::automatic ||
+           (!request.w_planes && (request.method == Method::w_stacking || (convolves && !request.classic_kernels)));
+}
+
+std::string too_long_note(const Job& job, const Visibilities& visibilities) {
+    const double sufficient = round_to_digits(0.47 / visibilities.longest_baseline() / arcsecond, 2) * arcsecond;
+    return fmt::format("{} of {} samples lie on baselines too long for a cell of {}; a cell of {} keeps all",
+                       format_count(job.coverage.too_long), format_count(job.coverage.too_long + job.coverage.used),
+                       format_quantity(job.rule.cell, Dimension::angle), format_quantity(sufficient, Dimension::angle));
+}
+
+} // namespace phasor::radio

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/base/settings.hpp"
+#include "core/radio/imager.hpp"
+#include "core/radio/planner.hpp"
+
+namespace phasor::radio {
+
+/// Channels, counted through all windows. Both ends are included.
+struct ChannelRange {
+    int first;
+    int last;
+};
+
+/// One image's worth of decisions.
+struct Job {
+    ImagingRequest request;
+    WeightingRule rule;
+    SkySurface tilt;
+    Coverage coverage;
+    Plan plan;
+};
+
+/// Throws a UsageError that says what the data has.
+ChannelRange chosen_channels(const Settings& settings, const Visibilities& visibilities);
+
+/// Weighs the selected samples of some channels in `imager`, and plans their image, unless none is left.
+Job prepare_job(const Settings& settings, const Visibilities& visibilities, ChannelRange channels, Imager& imager,
+                StageTimer& timer);
+
+/// Throws an Error that says why, if the job has no sample.
+void require_samples(const Job& job, const Visibilities& visibilities);
+
+/// The job's plan, moved to the phase centre, where the PSF peaks.
+Plan psf_plan(const Job& job, const Workload& workload);
+
+/// Not where the user has chosen an approximation, or fixed the planes.
+bool promises_accuracy(const ImagingRequest& request);
+
+std::string too_long_note(const Job& job, const Visibilities& visibilities);
+
+} // namespace phasor::radio

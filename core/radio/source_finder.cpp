@@ -1,0 +1,109 @@
+#include "core/radio/source_finder.hpp"
+
+#include "core/base/parallel.hpp"
+
+#include <algorithm>
+
+namespace phasor::radio {
+namespace {
+
+/// Gives each peak, the brightest first, the pixels that can be reached from it downhill.
+class Islands {
+public:
+    Islands(const Raster& image, double beam_width)
+        : values_(floats_of(image)), shape_(image.shape()), taken_(shape_.size()),
+          beam_width_(greater(beam_width, 1.5)) {}
+
+    /// Empty if the pixel is no peak, or belongs to a brighter one.
+    std::vector<Component> claim(const Component& peak, float noise) {
+        if (taken_[index_of(peak.pixel)] || !is_summit(peak)) {
+            return {};
+        }
+        std::vector island{peak};
+        std::vector lowest_on_the_way{peak.value};
+        taken_[index_of(peak.pixel)] = true;
+        for (std::size_t next = 0; next < island.size(); ++next) {
+            for (const Pixel step : {Pixel{0, 1}, {1, 0}, {0, -1}, {-1, 0}}) {
+                const Pixel pixel{island[next].pixel.row + step.row, island[next].pixel.column + step.column};
+                if (!shape_.holds(pixel.row, pixel.column) || taken_[index_of(pixel)]) {
+                    continue;
+                }
+                const float value = values_[index_of(pixel)];
+                const double beams =
+                    std::hypot(pixel.row - peak.pixel.row, pixel.column - peak.pixel.column) / beam_width_;
+                // The nearest pixels count however faint they are, or the fit would see only upward noise.
+                if (value <= lowest_on_the_way[next] + 3 * noise &&
+                    (beams <= 1 || (value > 2.5F * noise && beams < 10))) {
+                    taken_[index_of(pixel)] = true;
+                    island.push_back({pixel, value});
+                    lowest_on_the_way.push_back(lesser(lowest_on_the_way[next], value));
+                }
+            }
+        }
+        return island;
+    }
+
+private:
+    [[nodiscard]] std::size_t index_of(Pixel pixel) const { return shape_.index(pixel.row, pixel.column); }
+
+    [[nodiscard]] bool is_summit(const Component& peak) const {
+        for (int neighbour = 0; neighbour < 9; ++neighbour) {
+            const Pixel pixel{peak.pixel.row + neighbour / 3 - 1, peak.pixel.column + neighbour % 3 - 1};
+            if (!shape_.holds(pixel.row, pixel.column) || !(values_[index_of(pixel)] <= peak.value)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    std::vector<float> values_;
+    Shape shape_;
+    std::vector<bool> taken_;
+    double beam_width_;
+};
+
+/// A free shape costs accuracy, so it is kept only where it is clearly larger than the beam.
+FoundSource measure(const std::vector<Component>& island, const GaussianShape& beam, double noise) {
+    const Component& peak = island.front();
+    const Gaussian guess{peak.value, {1.0 * peak.pixel.column, 1.0 * peak.pixel.row}, beam};
+    const auto stays = [&](const Gaussian& fit) {
+        return std::hypot(fit.centre.x - guess.centre.x, fit.centre.y - guess.centre.y) <
+               1 + std::sqrt(fit.shape.area()) / 2;
+    };
+    const Gaussian free = fit_gaussian(island, guess, true);
+    const double beams = free.shape.area() / beam.area();
+    if (beams > 1.05 + 4 * noise / free.peak && free.shape.area() < 2.0 * static_cast<double>(island.size()) &&
+        stays(free)) {
+        return {free, true, free.peak * beams, noise};
+    }
+    const Gaussian fitted = fit_gaussian(island, guess, false);
+    const Gaussian& point = stays(fitted) ? fitted : guess;
+    return {point, false, point.peak, noise};
+}
+
+} // namespace
+
+std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noise, const GaussianShape& beam,
+                                      double threshold, Imager& imager, const Progress& progress) {
+    std::vector<Component> bright = imager.brightest(image, static_cast<float>(threshold) * noise.least());
+    std::erase_if(bright, [&](const Component& point) { return point.value <= threshold * noise.at(point.pixel); });
+    std::ranges::sort(bright, {}, [](const Component& point) {
+        return std::tuple(-point.value, point.pixel.row, point.pixel.column);
+    });
+
+    Islands islands(image, beam.widths(1).value_or(Beam{}).major);
+    std::vector<std::vector<Component>> claimed;
+    for (auto point = bright.begin(); point != bright.end() && claimed.size() < most_sources; ++point) {
+        if (auto island = islands.claim(*point, noise.at(point->pixel)); island.size() >= 3) {
+            claimed.push_back(std::move(island));
+        }
+    }
+    std::vector<FoundSource> sources(claimed.size());
+    parallel_for(claimed.size(), [&](std::size_t index) {
+        progress.throw_if_cancelled();
+        sources[index] = measure(claimed[index], beam, noise.at(claimed[index].front().pixel));
+    });
+    return sources;
+}
+
+} // namespace phasor::radio

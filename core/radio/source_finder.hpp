@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/radio/gaussian_fit.hpp"
+#include "core/radio/imager.hpp"
+#include "core/radio/local_noise.hpp"
+
+namespace phasor::radio {
+
+struct FoundSource {
+    Gaussian fit; ///< with the beam's shape, unless it is resolved
+    bool is_resolved;
+    double flux;
+    double noise;
+};
+
+inline constexpr std::size_t most_sources = 20'000;
+
+/// The peaks that stand `threshold` times above the noise, the brightest first.
+std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noise, const GaussianShape& beam,
+                                      double threshold, Imager& imager, const Progress& progress);
+
+} // namespace phasor::radio
