@@ -14,6 +14,7 @@ add_library(phasor_core STATIC
     base/least_squares.cpp
     base/parallel.cpp
     base/parameter.cpp
+    base/radix_sort.cpp
     base/result.cpp
     base/settings.cpp
     base/similarity.cpp

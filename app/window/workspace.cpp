@@ -115,7 +115,7 @@ Workspace::Workspace(const EngineDescription& engine, History& history, Painting
     corner_->setDocumentMode(true);
     corner_->setTabBarAutoHide(true);
     corner_->tabBar()->setDrawBase(false);
-    array_->setParent(this);
+    array_->setParent(corner_);
     array_->hide();
 
     QWidget* middle = arrange(new QSplitter(Qt::Vertical), {{picture, 40 * line, 1}, {shelf_, 16 * line, 0}});

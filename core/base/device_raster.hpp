@@ -3,6 +3,7 @@
 #include "core/base/buffer.hpp"
 #include "core/base/error.hpp"
 #include "core/base/pixel_reader.hpp"
+#include "core/base/radix_sort.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -134,7 +135,7 @@ public:
         });
         std::vector<float> sample = picked.to_host();
         std::erase_if(sample, [](float value) { return std::isnan(value); });
-        std::ranges::sort(sample);
+        radix_sort(sample);
         return sample;
     }
 

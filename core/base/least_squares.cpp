@@ -1,17 +1,22 @@
 #include "core/base/least_squares.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace phasor {
 namespace {
 
 double dot_from(std::size_t first, const Column& a, const Column& b) {
-    return std::transform_reduce(a.data() + first, a.data() + a.size(), b.data() + first, 0.0);
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (std::size_t i = first; i < a.size(); ++i) {
+        sum += a[i] * b[i];
+    }
+    return sum;
 }
 
 void reflect(std::size_t first, const Column& normal, double normal_squared, Column& column) {
     const double amount = 2 * dot_from(first, normal, column) / normal_squared;
+#pragma omp simd
     for (std::size_t i = first; i < column.size(); ++i) {
         column[i] -= amount * normal[i];
     }

@@ -50,7 +50,7 @@ void write_header(const FitsFile& file, const radio::Observation& observation,
                 {"DATE-OBS", "2000-01-02"},
                 {"BUNIT", "Jy"},
                 {"EPOCH", 2000.0},
-                {"RADESYS", "ICRS"},
+                {"RADESYS", "icrs", "in lower case, as pyuvdata needs it"},
                 {"ORIGIN", "Phasor " PHASOR_VERSION}});
 }
 
@@ -115,6 +115,10 @@ void write_antennas(const FitsFile& file, const radio::Observation& observation,
                 {"ARRNAM", observation.layout.name},
                 {"FREQ", frequency},
                 {"TIMESYS", "UTC"},
+                {"UT1UTC", 0.0},
+                {"DATUTC", 0.0},
+                {"POLARX", 0.0},
+                {"POLARY", 0.0},
                 {"RDATE", "2000-01-02"},
                 {"GSTIA0", 360 * std::fmod(turns_at_noon + turns_per_day / 2, 1)},
                 {"DEGPDY", 360 * turns_per_day}});

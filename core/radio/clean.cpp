@@ -35,9 +35,9 @@ std::vector<Component> merged(std::vector<Component> points, const std::vector<C
 }
 
 /// A source that lies between pixels needs its neighbours too.
-std::vector<Pixel> pixels_around(const std::vector<Component>& model, Shape shape) {
+std::vector<Pixel> pixels_around(const std::vector<Component>& seeds, Shape shape) {
     std::vector<Component> around;
-    for (const Component& point : model) {
+    for (const Component& point : seeds) {
         for (const Pixel step : {Pixel{0, 0}, {0, 1}, {1, 0}, {0, -1}, {-1, 0}}) {
             if (const Pixel pixel{point.pixel.row + step.row, point.pixel.column + step.column};
                 shape.holds(pixel.row, pixel.column)) {
@@ -48,6 +48,18 @@ std::vector<Pixel> pixels_around(const std::vector<Component>& model, Shape shap
     std::vector<Pixel> pixels;
     std::ranges::transform(merged(std::move(around), {}), std::back_inserter(pixels), &Component::pixel);
     return pixels;
+}
+
+/// Leaves those above the floor, in the order of the pixels. Returns the floor, raised if they would be too many.
+float keep_brightest(std::vector<Component>& pixels, float floor, double peak) {
+    if (pixels.size() > most_candidates) {
+        std::ranges::nth_element(pixels, pixels.begin() + most_candidates, std::greater(), size_of);
+        floor = greater(floor, lesser(size_of(pixels[most_candidates]), static_cast<float>(0.99 * peak)));
+        pixels.resize(most_candidates);
+    }
+    std::erase_if(pixels, [&](const Component& point) { return size_of(point) < floor; });
+    std::ranges::sort(pixels, {}, place_of);
+    return floor;
 }
 
 Clean::Step step_of(const Layer& residual, int iterations) {
@@ -73,21 +85,6 @@ std::shared_ptr<const Raster> Clean::restored() const {
     return imager_.restore(*residual_.raster, model_, beam_);
 }
 
-std::vector<Component> Clean::candidates(double least) const {
-    const Step& now = steps_.back();
-    const auto standing_out =
-        static_cast<float>(std::max({least, settings_.number("auto-mask") * now.noise, (1 - major_gain_) * now.peak}));
-    std::vector<Component> pixels = imager_.brightest(*residual_.raster, standing_out);
-    const std::vector<Pixel> mask = pixels_around(model_, psf_.shape);
-    for (std::size_t index = 0; const double value : residual_.raster->values_at(mask)) {
-        if (const Component point{mask[index++], static_cast<float>(value)};
-            size_of(point) > least && size_of(point) <= standing_out) {
-            pixels.push_back(point);
-        }
-    }
-    return pixels;
-}
-
 bool Clean::has_reached_a_limit() {
     if (setbacks_ >= most_setbacks) {
         shortfall_ = "its residual began to grow, so it kept the best model. A more accurate method or a lower gain "
@@ -100,39 +97,58 @@ bool Clean::has_reached_a_limit() {
     return !shortfall_.empty();
 }
 
+std::vector<Component> Clean::candidates(double least, double mask_level) const {
+    const auto standing_out = static_cast<float>(std::max({least, mask_level, (1 - major_gain_) * steps_.back().peak}));
+    std::vector<Component> pixels = imager_.brightest(*residual_.raster, standing_out);
+    const std::vector<Pixel> mask = pixels_around(seeds_, psf_.shape);
+    for (std::size_t index = 0; const double value : residual_.raster->values_at(mask)) {
+        if (const Component point{mask[index++], static_cast<float>(value)};
+            size_of(point) > least && size_of(point) <= standing_out) {
+            pixels.push_back(point);
+        }
+    }
+    return pixels;
+}
+
 bool Clean::major_cycle(StageTimer& timer, Progress& progress) {
     const Step now = steps_.back();
-    const double automatic_threshold = greater(settings_.number("auto-threshold") * now.noise, finest_);
+    const double noise = final_noise_.value_or(now.noise);
+    const double automatic_threshold = greater(settings_.number("auto-threshold") * noise, finest_);
     const double threshold = greater(settings_.number("threshold"), automatic_threshold);
-    std::vector<Component> pixels = candidates(threshold);
+    const auto mask_level = static_cast<float>(settings_.number("auto-mask") * noise);
+    std::vector<Component> pixels = candidates(threshold, mask_level);
     const double peak = pixels.empty() ? 0 : size_of(std::ranges::max(pixels, {}, size_of));
-    // The noise creeps down with every cycle, so an automatic threshold is never quite reached.
-    if (peak <= greater(threshold, 1.1 * automatic_threshold) || has_reached_a_limit()) {
+    // An automatic threshold is not worth a major cycle for its last tenth.
+    if (has_settled_ || peak <= greater(threshold, 1.1 * automatic_threshold) || has_reached_a_limit()) {
         return false;
     }
 
-    auto floor = static_cast<float>(greater(threshold, (1 - major_gain_) * peak));
-    if (pixels.size() > most_candidates) {
-        std::ranges::nth_element(pixels, pixels.begin() + most_candidates, std::greater(), size_of);
-        floor = greater(floor, lesser(size_of(pixels[most_candidates]), static_cast<float>(0.99 * peak)));
-        pixels.resize(most_candidates);
-    }
-    std::erase_if(pixels, [&](const Component& point) { return size_of(point) < floor; });
-    std::ranges::sort(pixels, {}, place_of);
     progress.begin("Cleaning");
-    const MinorCycle minor = minor_cycle(
-        pixels, psf_,
-        {static_cast<float>(settings_.number("gain")), floor, settings_.integer("iterations") - now.iterations},
-        progress);
-    std::vector<Component> model = merged(model_, minor.found);
+    const float floor = keep_brightest(pixels, static_cast<float>(greater(threshold, (1 - major_gain_) * peak)), peak);
+    const auto gain = static_cast<float>(settings_.number("gain"));
+    const int allowed = settings_.integer("iterations") - now.iterations;
+    const MinorCycle unmasked = minor_cycle(pixels, psf_, {gain, greater(floor, mask_level), allowed}, progress);
+    std::vector<Component> seeds = merged(seeds_, unmasked.found);
+    const std::vector<Pixel> mask = pixels_around(seeds, psf_.shape);
+    std::erase_if(pixels, [&](const Component& point) {
+        return !std::ranges::binary_search(mask, place_of(point), {},
+                                           [](Pixel pixel) { return std::pair(pixel.row, pixel.column); });
+    });
+    const MinorCycle masked = minor_cycle(pixels, psf_, {gain, floor, allowed - unmasked.iterations}, progress);
+    std::vector<Component> model = merged(merged(model_, unmasked.found), masked.found);
     timer.finish("minor cycles");
 
     StageTimer parts;
     Layer residual = residual_;
     residual.fill(imager_.residual(plan_, model, parts, progress).raster);
     timer.finish("major cycles");
-    if (const Step next = step_of(residual, now.iterations + minor.iterations);
+    if (const Step next = step_of(residual, now.iterations + unmasked.iterations + masked.iterations);
         next.rms < 1.05 * std::ranges::min(steps_, {}, &Step::rms).rms) {
+        seeds_ = std::move(seeds);
+        has_settled_ = floor <= mask_level && threshold <= automatic_threshold && next.rms > 0.995 * now.rms;
+        if (floor <= static_cast<float>(threshold)) {
+            final_noise_ = noise;
+        }
         steps_.push_back(next);
         model_ = std::move(model);
         residual_ = std::move(residual);

@@ -34,8 +34,8 @@ public:
     [[nodiscard]] const std::string& shortfall() const { return shortfall_; }
 
 private:
-    /// The residual's pixels that may be cleaned: those that stand out, and those at or beside the model's.
-    [[nodiscard]] std::vector<Component> candidates(double least) const;
+    /// The residual's pixels above `least` that may be cleaned: those that stand out, and those at or beside a seed.
+    [[nodiscard]] std::vector<Component> candidates(double least, double mask_level) const;
     [[nodiscard]] bool has_reached_a_limit();
 
     Settings settings_;
@@ -46,8 +46,12 @@ private:
     double finest_; ///< what the plan's own error could make
     double major_gain_;
     int setbacks_ = 0;
+    bool has_settled_ = false; ///< a cycle within the mask gained next to nothing
     Layer residual_;
     std::vector<Component> model_; ///< in the order of the pixels
+    std::vector<Component> seeds_; ///< the model's pixels that stood out of the noise
+    std::optional<double>
+        final_noise_; ///< fixed once a cycle has reached the threshold, which would else sink without end
     std::vector<Step> steps_;
     std::string shortfall_;
 };

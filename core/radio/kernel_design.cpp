@@ -54,6 +54,7 @@ Taper kaiser_bessel_taper(int support, double band) {
 /// The real and imaginary parts of exp(-2 pi i position x) at each x.
 Column wave(double position, const Column& xs) {
     Column parts;
+    parts.reserve(2 * xs.size() + max_support);
     for (const double x : xs) {
         const Complex<double> value = unit_phasor<double>(-position * x);
         parts.insert(parts.end(), {value.re, value.im});

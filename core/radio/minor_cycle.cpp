@@ -80,8 +80,10 @@ std::size_t subtract(std::vector<float>& residuals, const float* response, float
 
 } // namespace
 
-MinorCycle minor_cycle(const std::vector<Component>& pixels, const Psf& psf, MinorRules rules,
-                       const Progress& progress) {
+MinorCycle minor_cycle(std::vector<Component>& pixels, const Psf& psf, MinorRules rules, const Progress& progress) {
+    if (pixels.empty()) {
+        return {};
+    }
     Responses responses(pixels, psf);
     std::vector<float> residuals(pixels.size());
     std::vector<float> taken(pixels.size());
@@ -99,6 +101,7 @@ MinorCycle minor_cycle(const std::vector<Component>& pixels, const Psf& psf, Min
         progress.throw_if_cancelled();
     }
     for (std::size_t index = 0; index < pixels.size(); ++index) {
+        pixels[index].value = residuals[index];
         if (taken[index] != 0) {
             cycle.found.push_back({pixels[index].pixel, taken[index]});
         }

@@ -22,8 +22,7 @@ struct MinorCycle {
     int iterations = 0;
 };
 
-/// Hogbom's loop on a list of the residual's pixels alone. The PSF is taken as zero beyond its image.
-MinorCycle minor_cycle(const std::vector<Component>& pixels, const Psf& psf, MinorRules rules,
-                       const Progress& progress);
+/// Hogbom's loop on a list of the residual's pixels alone, which it updates. The PSF is taken as zero beyond its image.
+MinorCycle minor_cycle(std::vector<Component>& pixels, const Psf& psf, MinorRules rules, const Progress& progress);
 
 } // namespace phasor::radio

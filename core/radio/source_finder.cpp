@@ -63,8 +63,13 @@ private:
 };
 
 /// A free shape costs accuracy, so it is kept only where it is clearly larger than the beam.
-FoundSource measure(const std::vector<Component>& island, const GaussianShape& beam, double noise) {
-    const Component& peak = island.front();
+FoundSource measure(const std::vector<Component>& whole, const GaussianShape& beam, double noise) {
+    // Pixels within a beam tell next to nothing new, so a few hundred do.
+    std::vector<Component> island;
+    for (std::size_t index = 0; index < whole.size(); index += divide_up<std::size_t>(whole.size(), 400) | 1U) {
+        island.push_back(whole[index]);
+    }
+    const Component& peak = whole.front();
     const Gaussian guess{peak.value, {1.0 * peak.pixel.column, 1.0 * peak.pixel.row}, beam};
     const auto stays = [&](const Gaussian& fit) {
         return std::hypot(fit.centre.x - guess.centre.x, fit.centre.y - guess.centre.y) <
@@ -72,7 +77,7 @@ FoundSource measure(const std::vector<Component>& island, const GaussianShape& b
     };
     const Gaussian free = fit_gaussian(island, guess, true);
     const double beams = free.shape.area() / beam.area();
-    if (beams > 1.05 + 4 * noise / free.peak && free.shape.area() < 2.0 * static_cast<double>(island.size()) &&
+    if (beams > 1.05 + 4 * noise / free.peak && free.shape.area() < 2.0 * static_cast<double>(whole.size()) &&
         stays(free)) {
         return {free, true, free.peak * beams, noise};
     }

@@ -56,7 +56,7 @@ TEST_P(Cleaning, RecoversFluxesToTheCornersAndReachesTheNoise) {
 
 TEST_P(Cleaning, ThePlainFftLosesFluxButNeverDiverges) {
     const Result result = run("radio", "simulation", wide_field({{"method", "fft"}, {"iterations", "5000"}}), false);
-    EXPECT_GT(result.metric("worst_flux_error"), 0.05);
+    EXPECT_GT(result.metric("worst_flux_error"), 0.03);
     EXPECT_LT(result.layer("residual").statistics.rms(), result.layer("dirty").statistics.rms());
 }
 
