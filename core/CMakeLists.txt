@@ -10,6 +10,7 @@ add_library(phasor_core STATIC
     base/frame.cpp
     base/graticule.cpp
     base/inspection.cpp
+    base/lane_fft.cpp
     base/layer.cpp
     base/least_squares.cpp
     base/parallel.cpp
@@ -98,6 +99,7 @@ add_library(phasor_core STATIC
     sar/centroid.cpp
     sar/chip.cpp
     sar/cpu_focuser.cpp
+    sar/cpu_lanes.cpp
     sar/focus_engine.cpp
     sar/image_analysis.cpp
     sar/input.cpp

@@ -18,8 +18,9 @@ add_library(phasor_gpu STATIC
     radio/unresample.cu
     runtime/cuda.cu
     runtime/fft.cu
-    sar/row_order.cu
+    runtime/staging.cu
     sar/focuser.cu
+    sar/fused_columns.cu
     sar/fused_rows.cu
     unwrap/unwrapper.cu
 )

@@ -99,6 +99,7 @@ Workspace::Workspace(const EngineDescription& engine, History& history, Painting
     const int line = fontMetrics().height();
     QWidget* picture = stacked({panel_, stacked({banner_}, nullptr, {10, 0, 10, 0}), make_headline()}, panel_);
     QSplitter* plots = arrange(new QSplitter(Qt::Horizontal), {{histogram, 22 * line, 1}, {stages_, 20 * line, 1}});
+    shelf_->setObjectName("shelf");
     shelf_->setDocumentMode(true);
     shelf_->tabBar()->setDrawBase(false);
     shelf_->addTab(table_, "Targets");

@@ -17,6 +17,7 @@ namespace phasor {
 struct Cpu {
     static constexpr const char* name = "cpu";
     static constexpr bool reads_host_memory = true;
+    static constexpr int reduction_run = 4096;
 
     static std::string description();
 
@@ -72,8 +73,8 @@ struct Cpu {
 
     /// Calls `body(total, row, column)` for every element, and joins the partial totals with `Total::merge`.
     template <class Total, class Body>
-    static Total reduce(Shape shape, Body body) {
-        const int step = rows_per_task(shape);
+    static Total reduce(Shape shape, Body body, int work_per_element = 1) {
+        const int step = rows_per_task({shape.rows, shape.columns * divide_up(work_per_element, 8)});
         std::vector<Total> parts(divide_up(shape.rows, step));
         parallel_for(parts.size(), [&](std::size_t part) {
             vectorised([&](auto) {

@@ -26,6 +26,19 @@ Buffer<T, Device> cropped(const T* pixels, Shape shape, const Region& region) {
     return part;
 }
 
+/// A device's `reduce`, with `body(total, first, count)` for runs of elements, which on the CPU fill its vectors.
+template <class Device, class Total, class Body>
+Total reduce_runs(Shape shape, Body body) {
+    constexpr int run = Device::reduction_run;
+    const Shape runs{shape.rows, divide_up(shape.columns, run)};
+    return Device::template reduce<Total>(
+        runs,
+        [=] PHASOR_PORTABLE(Total & total, int row, int index) {
+            body(total, shape.index(row, index * run), run == 1 ? 1 : lesser(run, shape.columns - index * run));
+        },
+        run);
+}
+
 template <class T>
 std::vector<T> converted(HostPixels pixels) {
     return std::visit(
@@ -66,13 +79,9 @@ public:
 
     [[nodiscard]] Statistics statistics() const override {
         const Reader reader = reader_;
-        auto found =
-            Device::template reduce<Statistics>(shape(), [=] PHASOR_PORTABLE(Statistics & total, int row, int column) {
-                const double value = reader.size(reader.shape.index(row, column));
-                if (!std::isnan(value)) {
-                    total.merge({value, value, {row, column}, value, value * value, 1, value == 0 ? 1U : 0U});
-                }
-            });
+        auto found = reduce_runs<Device, Statistics>(
+            shape(), [=]
+            PHASOR_PORTABLE(Statistics & total, std::size_t first, int count) { reader.add_run(total, first, count); });
         found.minimum = reader.shown(static_cast<typename Reader::Real>(found.minimum));
         found.maximum = reader.shown(static_cast<typename Reader::Real>(found.maximum));
         return found;

@@ -1,5 +1,7 @@
 #include "core/base/least_squares.hpp"
 
+#include "core/base/portable.hpp"
+
 #include <cmath>
 
 namespace phasor {
@@ -7,7 +9,7 @@ namespace {
 
 double dot_from(std::size_t first, const Column& a, const Column& b) {
     double sum = 0;
-#pragma omp simd reduction(+ : sum)
+    PHASOR_VECTOR_REDUCTION(reduction(+ : sum))
     for (std::size_t i = first; i < a.size(); ++i) {
         sum += a[i] * b[i];
     }
@@ -16,7 +18,7 @@ double dot_from(std::size_t first, const Column& a, const Column& b) {
 
 void reflect(std::size_t first, const Column& normal, double normal_squared, Column& column) {
     const double amount = 2 * dot_from(first, normal, column) / normal_squared;
-#pragma omp simd
+    PHASOR_VECTOR_LOOP
     for (std::size_t i = first; i < column.size(); ++i) {
         column[i] -= amount * normal[i];
     }

@@ -53,6 +53,36 @@ struct PixelReader {
         return shown(size(index));
     }
 
+    /// In terms of `size`.
+    PHASOR_PORTABLE void add_run(Statistics& total, std::size_t first, int count) const {
+        Real low = std::numeric_limits<Real>::infinity();
+        Real high = -low;
+        double sum = 0;
+        double squares = 0;
+        unsigned present = 0;
+        unsigned zeros = 0;
+        PHASOR_VECTOR_REDUCTION(reduction(min : low) reduction(max : high) reduction(+ : sum, squares, present, zeros))
+        for (int i = 0; i < count; ++i) {
+            const Real own = size(first + i);
+            const double counted = std::isnan(own) ? 0 : own;
+            low = own < low ? own : low;
+            high = own > high ? own : high;
+            sum += counted;
+            squares += counted * counted;
+            present += std::isnan(own) ? 0 : 1;
+            zeros += own == 0 ? 1 : 0;
+        }
+        Pixel peak;
+        if (high > total.maximum) {
+            std::size_t index = first;
+            for (std::size_t other = first + 1; other < first + count; ++other) {
+                index = size(other) <= size(index) || std::isnan(size(other)) ? index : other;
+            }
+            peak = shape.pixel(index);
+        }
+        total.merge({low, high, peak, sum, squares, present, zeros});
+    }
+
     /// The value of one cell of an excerpt.
     [[nodiscard]] PHASOR_PORTABLE float cell(const Excerpt& excerpt, int row, int column) const {
         const PixelSpan rows(excerpt.first_row, excerpt.row_step, row, shape.rows);

@@ -3,6 +3,7 @@
 // Arithmetic that compiles for both the CPU and the GPU.
 
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -10,10 +11,15 @@
 
 #ifdef __CUDACC__
 #define PHASOR_PORTABLE __host__ __device__
+#define PHASOR_INLINED __host__ __device__ __forceinline__
+#define PHASOR_VECTOR_REDUCTION(clauses)
 #define PHASOR_VECTOR_LOOP
 #define PHASOR_ROLLED_ON_CPU
 #else
 #define PHASOR_PORTABLE
+#define PHASOR_INLINED inline
+/// Marks a loop whose sums and extremes, named in OpenMP's way, may be taken in any order.
+#define PHASOR_VECTOR_REDUCTION(clauses) PHASOR_PRAGMA(omp simd clauses)
 /// Marks a short loop with independent iterations, which GCC would otherwise unroll instead of vectorising.
 #define PHASOR_VECTOR_LOOP _Pragma("omp simd")
 /// The same for a loop that reduces.
@@ -112,6 +118,31 @@ PHASOR_PORTABLE inline Complex<Real> unit_phasor(double turns) {
     result = {(cosine - sine) * (cosine + sine), 2 * sine * cosine};
 #endif
     return result;
+}
+
+/// As `unit_phasor<float>`. A GPU takes a third of the time, and errs by up to 1e-6.
+PHASOR_PORTABLE inline Complex<float> quick_phasor(double turns) {
+#ifdef __CUDA_ARCH__
+    // Conversions are slow there, so the additions round, and the fraction's bits are moved as they lie.
+    const double fraction = turns - ((turns + 0x1.8p52) - 0x1.8p52);
+    const unsigned bits = __double2loint(fraction + (0x1.8p29 + 0.5));
+    const float angle = __uint_as_float((bits & 0x7fffffU) | 0x3f800000U) - 1.5F;
+    Complex<float> result;
+    __sincosf(angle * static_cast<float>(2 * pi), &result.im, &result.re);
+    return result;
+#else
+    return unit_phasor<float>(turns);
+#endif
+}
+
+/// To 1e-7, for a positive number. Unlike the standard's, it vectorises.
+PHASOR_PORTABLE inline float logarithm(float value) {
+    constexpr int root_half = 0x3f3504f3;
+    const int exponent = (std::bit_cast<int>(value) - root_half) >> 23;
+    const auto near_one = std::bit_cast<float>(std::bit_cast<int>(value) - exponent * (1 << 23));
+    const float x = (near_one - 1) / (near_one + 1);
+    return static_cast<float>(exponent) * std::numbers::ln2_v<float> +
+           x * (2 + x * x * (2.0F / 3 + x * x * (0.4F + x * x * (2.0F / 7))));
 }
 
 /// Adds to a number that other threads add to as well, and returns what it held.

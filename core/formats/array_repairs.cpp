@@ -1,5 +1,7 @@
 #include "core/formats/array_repairs.hpp"
 
+#include "core/base/device_raster.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -20,12 +22,19 @@ struct Moments {
 } // namespace
 
 void blank_non_finite(HostArray& array) {
-    const auto blanked = Cpu::reduce<Count>(array.shape, [numbers = array.numbers.data(), shape = array.shape,
-                                                          parts = array.parts()](Count& count, int row, int column) {
-        if (float* value = numbers + shape.index(row, column) * parts;
-            !std::isfinite(value[0]) || !std::isfinite(value[parts - 1])) {
-            value[0] = value[parts - 1] = 0;
-            ++count.value;
+    const std::size_t parts = array.parts();
+    const auto blanked = reduce_runs<Cpu, Count>(array.shape, [&](Count& count, std::size_t first, int values) {
+        float* line = array.numbers.data() + first * parts;
+        const std::size_t length = values * parts;
+        unsigned flaws = 0;
+        for (std::size_t index = 0; index < length; ++index) {
+            flaws |= std::abs(line[index]) <= std::numeric_limits<float>::max() ? 0 : 1;
+        }
+        for (float* value = line; flaws != 0 && value < line + length; value += parts) {
+            if (!std::isfinite(value[0]) || !std::isfinite(value[parts - 1])) {
+                value[0] = value[parts - 1] = 0;
+                ++count.value;
+            }
         }
     });
     if (blanked.value > 0) {

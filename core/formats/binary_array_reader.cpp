@@ -1,5 +1,6 @@
 // NPY and headerless files: both are a block of numbers at an offset.
 
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/formats/array_readers.hpp"
 
@@ -15,13 +16,14 @@ namespace phasor {
 namespace {
 
 struct Block {
+    std::filesystem::path path;
     std::size_t offset;
     bool big_endian;
     bool by_column;
 };
 
 template <class Part>
-void read_numbers(std::ifstream& file, const Block& block, HostArray& array, Progress& progress) {
+void read_numbers(const Block& block, HostArray& array, Progress& progress) {
     using Bytes = std::array<char, sizeof(Part)>;
     const auto number = [&](Bytes bytes) {
         if (block.big_endian) {
@@ -32,22 +34,31 @@ void read_numbers(std::ifstream& file, const Block& block, HostArray& array, Pro
     const std::size_t parts = array.parts();
     const std::size_t length = block.by_column ? array.lengths.front() : array.shape.columns;
     const std::size_t lines = array.shape.size() / length;
-    std::vector<Bytes> stored(parts * length);
-    file.seekg(static_cast<std::streamoff>(block.offset));
-    for (std::size_t line = 0; line < lines; ++line) {
-        if (!file.read(stored.front().data(), static_cast<std::streamsize>(stored.size() * sizeof(Part)))) {
-            throw Error("the file is truncated");
-        }
-        if (block.by_column) {
-            float* out = array.numbers.data() + start_of_column(array, line) * parts;
-            for (std::size_t i = 0; i < length; ++i) {
+    const std::size_t numbers = parts * length;
+    const bool lies_as_needed = std::is_same_v<Part, float> && !block.big_endian && !block.by_column;
+    std::atomic<std::size_t> done = 0;
+    // On all cores, since copying out of the page cache is what takes the time.
+    parallel_ranges(lines, divide_up<std::size_t>(1 << 18, numbers), [&](std::size_t first, std::size_t last) {
+        std::ifstream file(block.path, std::ios::binary);
+        file.seekg(static_cast<std::streamoff>(block.offset + first * numbers * sizeof(Part)));
+        std::vector<Bytes> stored(lies_as_needed ? 0 : numbers);
+        for (std::size_t line = first; line < last; ++line) {
+            float* out =
+                array.numbers.data() + (block.by_column ? start_of_column(array, line) * parts : line * numbers);
+            if (!file.read(lies_as_needed ? reinterpret_cast<char*>(out) : stored.front().data(),
+                           static_cast<std::streamsize>(numbers * sizeof(Part)))) {
+                throw Error("the file is truncated");
+            }
+            for (std::size_t i = 0; block.by_column && i < length; ++i) {
                 std::transform(&stored[i * parts], &stored[i * parts] + parts, out + i * lines * parts, number);
             }
-        } else {
-            std::ranges::transform(stored, array.numbers.data() + line * stored.size(), number);
+            if (!block.by_column) {
+                std::ranges::transform(stored, out, number);
+            }
+            progress.throw_if_cancelled();
         }
-        progress.report(static_cast<double>(line) / static_cast<double>(lines));
-    }
+        progress.report(static_cast<double>(done += last - first) / static_cast<double>(lines));
+    });
 }
 
 struct NumberType {
@@ -55,7 +66,7 @@ struct NumberType {
     std::string_view npy_code;
     bool is_complex;
     std::size_t bytes;
-    void (*read)(std::ifstream&, const Block&, HostArray&, Progress&);
+    void (*read)(const Block&, HostArray&, Progress&);
 };
 
 template <class Part>
@@ -132,7 +143,7 @@ HostArray read_npy(const std::filesystem::path& path, ArrayNeeds needs, Progress
             fmt::format("its type '{}' is not a whole number, float32, float64, complex64 or complex128", code));
     }
     std::vector<double> lengths = npy_lengths(entry(header, "shape", '(', ')'));
-    const Block block{static_cast<std::size_t>(file.tellg()), code.front() == '>',
+    const Block block{path, static_cast<std::size_t>(file.tellg()), code.front() == '>',
                       trimmed(entry(header, "fortran_order", ':', ',')) == "True"};
     if (std::accumulate(lengths.begin(), lengths.end(), static_cast<double>(type->bytes), std::multiplies()) >
         static_cast<double>(std::filesystem::file_size(path) - block.offset)) {
@@ -145,7 +156,7 @@ HostArray read_npy(const std::filesystem::path& path, ArrayNeeds needs, Progress
         lengths.pop_back();
     }
     HostArray array(without_spare_axes(lengths, needs), type->is_complex || in_pairs);
-    type->read(file, block, array, progress);
+    type->read(block, array, progress);
     return array;
 }
 
@@ -161,8 +172,7 @@ HostArray read_headerless(const std::filesystem::path& path, const ArraySelectio
                                 width, width * type.bytes, bytes % (width * type.bytes), bytes));
     }
     HostArray array(std::vector{static_cast<double>(rows), 1.0 * width}, type.is_complex);
-    std::ifstream file(path, std::ios::binary);
-    type.read(file, {selection.header_bytes, selection.big_endian, false}, array, progress);
+    type.read({path, selection.header_bytes, selection.big_endian, false}, array, progress);
     // Swapped bytes scatter the exponents, which no measurement does.
     const std::span numbers(array.numbers.data(), std::min<std::size_t>(array.numbers.size(), 1 << 20));
     const auto large =

@@ -59,7 +59,17 @@ double overlap(const std::vector<float>& before, const std::vector<float>& after
     const auto at = [&](int lag) {
         const int count = size - std::abs(lag);
         const float* start = before.data() + (count > 0 ? greater(-lag, 0) : 0);
-        return count > 0 ? std::transform_reduce(start, start + count, after.data() + greater(lag, 0), 0.0) / count : 0;
+        const float* moved = after.data() + (count > 0 ? greater(lag, 0) : 0);
+        double total = 0;
+        vectorised([&](auto) {
+            double sum = 0;
+            PHASOR_VECTOR_REDUCTION(reduction(+ : sum))
+            for (int i = 0; i < count; ++i) {
+                sum += start[i] * moved[i];
+            }
+            total = sum;
+        });
+        return total / greater(count, 1);
     };
     const double whole = std::floor(shift);
     return std::lerp(at(static_cast<int>(whole)), at(static_cast<int>(whole) + 1), shift - whole);

@@ -2,8 +2,12 @@
 
 #include "core/base/vectorised.hpp"
 
+#include <array>
+
 namespace phasor::sar {
 namespace {
+
+constexpr int group = 16;
 
 /// The mean turns of phase over one `step`.
 double carrier(const std::vector<Complex<float>>& pixels, Shape shape, Pixel step) {
@@ -30,9 +34,15 @@ std::vector<Complex<float>> spectra_of_rows(const std::vector<Complex<float>>& v
             wave[i] = unit_phasor<float>(-(carrier + 1.0 * bin / n - 0.5) * i) * scale;
         }
         for (int row = 0; row < shape.rows; ++row) {
+            const Complex<float>* line = &values[shape.index(row, 0)];
+            float re = 0;
+            float im = 0;
+            PHASOR_VECTOR_REDUCTION(reduction(+ : re, im))
             for (int i = 0; i < n; ++i) {
-                spectra[turned.index(bin, row)].add_product(values[shape.index(row, i)], wave[i]);
+                re += line[i].re * wave[i].re - line[i].im * wave[i].im;
+                im += line[i].re * wave[i].im + line[i].im * wave[i].re;
             }
+            spectra[turned.index(bin, row)] = {re, im};
         }
     }
     return spectra;
@@ -42,33 +52,52 @@ std::vector<Complex<float>> spectra_of_rows(const std::vector<Complex<float>>& v
 
 Chip::Chip(const std::vector<Complex<float>>& pixels, Shape shape) : shape_(shape) {
     const auto half_done = spectra_of_rows(pixels, shape, carrier(pixels, shape, {0, 1}));
-    for (const Complex<float> value :
-         spectra_of_rows(half_done, {shape.columns + 1, shape.rows}, carrier(pixels, shape, {1, 0}))) {
-        real_.push_back(value.re);
-        imaginary_.push_back(value.im);
+    const auto spectrum = spectra_of_rows(half_done, {shape.columns + 1, shape.rows}, carrier(pixels, shape, {1, 0}));
+    const Shape bins{shape.rows + 1, shape.columns + 1};
+    const Shape padded{bins.rows, divide_up(bins.columns, group) * group};
+    real_.resize(padded.size());
+    imaginary_.resize(padded.size());
+    for (std::size_t index = 0; index < bins.size(); ++index) {
+        const auto [row, column] = bins.pixel(index);
+        real_[padded.index(row, column)] = spectrum[index].re;
+        imaginary_[padded.index(row, column)] = spectrum[index].im;
     }
 }
 
 double Chip::power(double row, double column) const {
-    const Shape bins{shape_.rows + 1, shape_.columns + 1};
-    std::vector<float> sums(2 * static_cast<std::size_t>(bins.columns));
+    const Shape padded{shape_.rows + 1, static_cast<int>(real_.size()) / (shape_.rows + 1)};
     Complex<float> total{};
     vectorised([&](auto) {
-        float* re = sums.data();
-        float* im = re + bins.columns;
-        for (int y = 0; y < bins.rows; ++y) {
-            const Complex<float> wave = unit_phasor<float>((1.0 * y / shape_.rows - 0.5) * row);
-            const float* real = &real_[bins.index(y, 0)];
-            const float* imaginary = &imaginary_[bins.index(y, 0)];
-#pragma GCC ivdep
-            for (int x = 0; x < bins.columns; ++x) {
-                re[x] += real[x] * wave.re - imaginary[x] * wave.im;
-                im[x] += real[x] * wave.im + imaginary[x] * wave.re;
+        const auto waves = [](int first, int side, double place) {
+            const double step = place / side;
+            Complex<Lanes<float, group>> parts;
+            for_lanes<group>([&](int lane) {
+                const Complex<float> wave = unit_phasor<float>((first + lane) * step - place / 2);
+                parts.re[lane] = wave.re;
+                parts.im[lane] = wave.im;
+            });
+            return parts;
+        };
+        std::array<Complex<Lanes<float, group>>, largest_side / group + 1> down;
+        for (int y = 0; y < padded.rows; y += group) {
+            down[y / group] = waves(y, shape_.rows, row);
+        }
+        Complex<Vector<float, group>> sums{};
+        for (int x = 0; x < padded.columns; x += group) {
+            // Four sums, so that none waits for another.
+            std::array<Vector<float, group>, 4> parts{};
+            for (int y = 0; y < padded.rows; ++y) {
+                const auto real = load_vector<group>(&real_[padded.index(y, x)]);
+                const auto imaginary = load_vector<group>(&imaginary_[padded.index(y, x)]);
+                const Complex<float> wave{down[y / group].re[y % group], down[y / group].im[y % group]};
+                parts = {parts[0] + real * wave.re, parts[1] + imaginary * wave.im, parts[2] + real * wave.im,
+                         parts[3] + imaginary * wave.re};
             }
+            const auto across = waves(x, shape_.columns, column);
+            sums.add_product({parts[0] - parts[1], parts[2] + parts[3]},
+                             {load_vector<group>(&across.re[0]), load_vector<group>(&across.im[0])});
         }
-        for (int x = 0; x < bins.columns; ++x) {
-            total.add_product({re[x], im[x]}, unit_phasor<float>((1.0 * x / shape_.columns - 0.5) * column));
-        }
+        total = {sum_of_lanes<float, group>(sums.re), sum_of_lanes<float, group>(sums.im)};
     });
     return total.norm();
 }

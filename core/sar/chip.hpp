@@ -9,6 +9,8 @@ namespace phasor::sar {
 /// A small complex image with its carrier removed, which can be read between its pixels as FFT oversampling would.
 class Chip {
 public:
+    static constexpr int largest_side = 256;
+
     /// Both sides must be even.
     Chip(const std::vector<Complex<float>>& pixels, Shape shape);
 

@@ -1,4 +1,5 @@
 #include "core/base/fft.hpp"
+#include "core/sar/cpu_lanes.hpp"
 #include "core/sar/device_focuser.hpp"
 
 namespace phasor::sar {
@@ -28,6 +29,9 @@ struct CpuLoops {
     using Device = Cpu;
 
     static void columns(const ColumnJob& job, const Progress& progress) {
+        if (try_columns_in_lanes(job, progress)) {
+            return;
+        }
         constexpr int width = ColumnStrip<float>::width;
         const ColumnPass& pass = *job.pass;
         std::vector<LineFft<float>> transforms;
@@ -62,6 +66,9 @@ struct CpuLoops {
     }
 
     static void rows(const Plan& plan, const RowPass& pass, Complex<float>* array, const Progress& progress) {
+        if (try_rows_in_lanes(plan, pass, array, progress)) {
+            return;
+        }
         const int columns_used = plan.image.columns;
         const LineFft<float> forward(pass.length, FftDirection::forward);
         const LineFft<float> inverse(pass.length, FftDirection::inverse);

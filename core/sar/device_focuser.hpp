@@ -15,7 +15,6 @@ struct ColumnJob {
     Complex<float>* to;
     Shape to_shape;
     int columns;
-    const Plan* plan; ///< that the pass is one of
 };
 
 /// The one implementation of Focuser. Beside a `Device`, a back end's Loops has:
@@ -23,8 +22,7 @@ struct ColumnJob {
 ///     static void columns(const ColumnJob&, const Progress&);
 ///     static void rows(const Plan&, const RowPass&, Complex<float>* array, const Progress&);
 ///
-/// `rows` takes the columns past the image's as zero, and need not leave anything in them. Between the passes, a back
-/// end may keep the rows in an order of its own.
+/// `rows` takes the columns past the image's as zero, and need not leave anything in them.
 template <class Loops>
 class DeviceFocuser final : public OnDevice<Focuser, typename Loops::Device> {
     using Device = typename Loops::Device;
@@ -93,11 +91,20 @@ public:
     PowerSums power_sums(const Raster& image) override {
         const auto* pixels = pixels_in<Complex<float>, Device>(image);
         const Shape shape = image.shape();
-        return Device::template reduce<PowerSums>(shape, [=] PHASOR_PORTABLE(PowerSums & total, int row, int column) {
-            if (const float power = pixels[shape.index(row, column)].norm(); power > 0) {
-                total.merge({power, 1.0 * power * power, 1.0 * power * std::log(power)});
-            }
-        });
+        return reduce_runs<Device, PowerSums>(shape,
+                                              [=] PHASOR_PORTABLE(PowerSums & total, std::size_t first, int count) {
+                                                  double powers = 0;
+                                                  double squares = 0;
+                                                  double logarithms = 0;
+                                                  PHASOR_VECTOR_REDUCTION(reduction(+ : powers, squares, logarithms))
+                                                  for (int i = 0; i < count; ++i) {
+                                                      const float power = pixels[first + i].norm();
+                                                      powers += power;
+                                                      squares += 1.0 * power * power;
+                                                      logarithms += 1.0 * power * logarithm(power);
+                                                  }
+                                                  total.merge({powers, squares, logarithms});
+                                              });
     }
 
     std::shared_ptr<const Raster> multilook(const Raster& image, Shape looks) override {
@@ -132,13 +139,12 @@ private:
 
         void run(const BurstPlan& burst, const Complex<float>* echoes, Shape stored) {
             const int columns = plan.input.columns;
-            Loops::columns({&plan.to_doppler, echoes, stored, work.data(), plan.padded, columns, &plan}, progress);
+            Loops::columns({&plan.to_doppler, echoes, stored, work.data(), plan.padded, columns}, progress);
             finish("to Doppler");
             Loops::rows(plan, {phases.data(), window.data(), plan.middle_sample, plan.padded.columns}, work.data(),
                         progress);
             finish("range");
-            Loops::columns({&burst.to_image, work.data(), plan.padded, work.data(), plan.padded, columns, &plan},
-                           progress);
+            Loops::columns({&burst.to_image, work.data(), plan.padded, work.data(), plan.padded, columns}, progress);
             finish("to image");
         }
 

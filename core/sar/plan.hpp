@@ -28,7 +28,7 @@ struct Phase {
 
     [[nodiscard]] PHASOR_PORTABLE Complex<float> operator()(int number) const {
         const double x = number;
-        return unit_phasor<float>(constant + x * (linear + x * (quadratic + x * cubic)));
+        return quick_phasor(constant + x * (linear + x * (quadratic + x * cubic)));
     }
 };
 
@@ -47,11 +47,12 @@ struct RowPass {
     int middle;
     int length;
 
+    [[nodiscard]] PHASOR_PORTABLE int frequency(int bin) const { return 2 * bin < length ? bin : bin - length; }
     [[nodiscard]] PHASOR_PORTABLE Complex<float> scaling(const RowPhases& row, int column) const {
         return row.scaling(column - middle);
     }
     [[nodiscard]] PHASOR_PORTABLE Complex<float> compression(const RowPhases& row, int bin) const {
-        return row.compression(2 * bin < length ? bin : bin - length) * (range_window[bin] * row.gain);
+        return row.compression(frequency(bin)) * (range_window[bin] * row.gain);
     }
     [[nodiscard]] PHASOR_PORTABLE Complex<float> azimuth(const RowPhases& row, int column) const {
         return row.azimuth(column - middle);

@@ -1,6 +1,8 @@
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "gpu/runtime/cuda.cuh"
 #include "gpu/runtime/device.hpp"
+#include "gpu/runtime/staging.cuh"
 
 #include <bit>
 #include <cstdint>
@@ -63,7 +65,12 @@ void check(cudaError_t status) {
 }
 
 const DeviceLimits& limits() {
-    static const DeviceLimits found{properties().multiProcessorCount, properties().sharedMemPerBlockOptin};
+    static const DeviceLimits found = [] {
+        const char* imposed = std::getenv("PHASOR_SHARED_KIB");
+        const double bytes = 1024 * greater(parse_number(imposed != nullptr ? imposed : "").value_or(HUGE_VAL), 48.0);
+        return DeviceLimits{properties().multiProcessorCount,
+                            static_cast<std::size_t>(lesser<double>(bytes, properties().sharedMemPerBlockOptin))};
+    }();
     return found;
 }
 
@@ -106,11 +113,17 @@ void Cuda::clear(void* memory, std::size_t bytes) {
 }
 
 void Cuda::copy(void* to, const void* from, std::size_t bytes) {
+    if (try_staged_copy(to, from, bytes)) {
+        return;
+    }
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStreamPerThread));
     wait();
 }
 
 void Cuda::send(void* to, const void* from, std::size_t bytes) {
+    if (try_staged_copy(to, from, bytes)) {
+        return;
+    }
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, cudaStreamPerThread)); // stages pageable memory
 }
 

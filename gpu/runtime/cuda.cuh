@@ -127,10 +127,10 @@ struct Team {
     int first_row;
     int first_column;
 
-    template <class Body>
+    template <int unrolling = 2, class Body>
     PHASOR_PORTABLE void for_each(Shape shape, Body body) const {
         for (int row = first_row; row < shape.rows; row += block_threads / warp) {
-            PHASOR_UNROLL(2)
+            PHASOR_UNROLL(unrolling)
             for (int column = first_column; column < shape.columns; column += warp) {
                 body(row, column);
             }
@@ -172,13 +172,7 @@ struct Team {
 
     template <class Body>
     PHASOR_PORTABLE void for_each_group(Shape shape, Body body) const {
-        for (int row = first_row; row < shape.rows; row += block_threads / warp) {
-            PHASOR_UNROLL(1)
-            for (int column = first_column; column < shape.columns; column += warp) {
-                body(row, column);
-            }
-        }
-        meet();
+        for_each<1>(shape, body);
     }
 
     template <class Body>
@@ -217,6 +211,7 @@ __global__ void __launch_bounds__(block_threads, 4) tile_kernel(int tiles_across
 struct Cuda {
     static constexpr const char* name = "cuda";
     static constexpr bool reads_host_memory = false;
+    static constexpr int reduction_run = 1;
 
     static std::string description();
 
@@ -248,7 +243,7 @@ struct Cuda {
     }
 
     template <class Total, class Body>
-    static Total reduce(Shape shape, Body body) {
+    static Total reduce(Shape shape, Body body, int /*work_per_element*/ = 1) {
         const detail::Launch launch(shape, 8 * limits().multiprocessors);
         Buffer<Total, Cuda> parts(launch.blocks.x * launch.blocks.y);
         detail::reduce_kernel<<<launch.blocks, launch.threads>>>(shape, body, parts.data());

@@ -49,16 +49,15 @@ public:
 
     const FftSize& size() const { return size_; }
 
-    void run(const void* from, void* to, FftDirection direction) const {
+    void run(void* data, FftDirection direction) const {
         Buffer<std::byte, Cuda> scratch(scratch_bytes_);
         check_fft(cufftSetWorkArea(handle_, scratch.data()));
-        void* input = const_cast<void*>(from); // complex transforms leave their input alone
         if (size_.type == CUFFT_C2C) {
-            check_fft(cufftExecC2C(handle_, static_cast<cufftComplex*>(input), static_cast<cufftComplex*>(to),
+            check_fft(cufftExecC2C(handle_, static_cast<cufftComplex*>(data), static_cast<cufftComplex*>(data),
                                    static_cast<int>(direction)));
         } else {
-            check_fft(cufftExecZ2Z(handle_, static_cast<cufftDoubleComplex*>(input),
-                                   static_cast<cufftDoubleComplex*>(to), static_cast<int>(direction)));
+            check_fft(cufftExecZ2Z(handle_, static_cast<cufftDoubleComplex*>(data),
+                                   static_cast<cufftDoubleComplex*>(data), static_cast<int>(direction)));
         }
     }
 
@@ -96,7 +95,7 @@ void Cuda::fft(Complex<Real>* arrays, Shape shape, int count) {
     while (count > 0) {
         const int batch = count >= 8 && 8 * shape.size() <= most_batched_cells ? 8 : 1;
         cached_plan({shape, batch, std::is_same_v<Real, float> ? CUFFT_C2C : CUFFT_Z2Z})
-            .run(arrays, arrays, FftDirection::forward);
+            .run(arrays, FftDirection::forward);
         arrays += batch * shape.size();
         count -= batch;
     }
@@ -106,21 +105,20 @@ void Cuda::transform_rows(Complex<float>* array, Shape shape, FftDirection direc
     const int batch = divide_up(cells_per_batch(shape), shape.columns);
     for (int first = 0; first < shape.rows; first += batch) {
         Complex<float>* rows = array + shape.index(first, 0);
-        cached_plan({{1, shape.columns}, lesser(batch, shape.rows - first), CUFFT_C2C}).run(rows, rows, direction);
+        cached_plan({{1, shape.columns}, lesser(batch, shape.rows - first), CUFFT_C2C}).run(rows, direction);
     }
 }
 
-void transform_columns(const Complex<float>* from, Complex<float>* to, Shape shape, int columns,
-                       FftDirection direction) {
+void transform_columns(Complex<float>* array, Shape shape, int columns, FftDirection direction) {
     const int batch = divide_up(cells_per_batch(shape), shape.rows * 64) * 64;
     for (int first = 0; first < columns; first += batch) {
         cached_plan({{1, shape.rows}, lesser(batch, columns - first), CUFFT_C2C, shape.columns})
-            .run(from + first, to + first, direction);
+            .run(array + first, direction);
     }
 }
 
 void Cuda::transform_columns(Complex<float>* array, Shape shape, FftDirection direction) {
-    gpu::transform_columns(array, array, shape, shape.columns, direction);
+    gpu::transform_columns(array, shape, shape.columns, direction);
 }
 
 template void Cuda::fft(Complex<float>*, Shape, int);

@@ -5,8 +5,7 @@
 
 namespace phasor::gpu {
 
-/// Transforms the first `columns` columns. `from` may be `to`.
-void transform_columns(const Complex<float>* from, Complex<float>* to, Shape shape, int columns,
-                       FftDirection direction);
+/// Transforms the first `columns` columns, in place.
+void transform_columns(Complex<float>* array, Shape shape, int columns, FftDirection direction);
 
 } // namespace phasor::gpu

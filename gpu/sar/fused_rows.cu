@@ -8,13 +8,13 @@ namespace {
 /// A block takes one row through three stages forward and three back. The two innermost share their registers.
 template <int first_radix, int second_radix, int last_radix, int threads>
 __global__ void __launch_bounds__(threads)
-    fused_rows_kernel(const sar::RowPass pass, Complex<float>* array, int columns_used, const RowOrder order) {
+    fused_rows_kernel(const sar::RowPass pass, Complex<float>* array, int columns_used, int rows_at_once) {
     constexpr int run = second_radix * last_radix; // what the first stage leaves
     constexpr int length = first_radix * run;
     constexpr int run_stride = run + 1; // puts the runs' starts in different banks
     extern __shared__ Complex<float> runs[];
     const int thread = threadIdx.x;
-    const sar::RowPhases& phases = pass.rows[order.bin(blockIdx.x)];
+    const sar::RowPhases& phases = pass.rows[blockIdx.x];
     Complex<float>* samples = array + static_cast<std::size_t>(blockIdx.x) * length;
 
     const auto second_stage = [&](auto sign) {
@@ -38,13 +38,20 @@ __global__ void __launch_bounds__(threads)
             place, length, [&](int i) { return values[i] * pass.scaling(phases, i * run + place); },
             [&](int i, Complex<float> value) { runs[i * run_stride + place] = value; });
     }
+    // A row fills a multiprocessor, so nothing else would hide the wait for the next one.
+    if (blockIdx.x + rows_at_once < gridDim.x) {
+        for (int column = 16 * thread; column < columns_used; column += 16 * threads) {
+            asm volatile(
+                "prefetch.global.L2 [%0];" ::"l"(samples + static_cast<std::size_t>(rows_at_once) * length + column));
+        }
+    }
     second_stage(std::integral_constant<int, -1>{});
 
     // Task t holds the bins from t on, so that a warp reads the window in one piece.
     constexpr int tasks = first_radix * second_radix;
     for (int task = thread; task < tasks; task += threads) {
         Complex<float>* stored = runs + task % first_radix * run_stride + task / first_radix * last_radix;
-        Complex<float> values[last_radix];
+        Lanes<Complex<float>, last_radix> values;
 #pragma unroll
         for (int i = 0; i < last_radix; ++i) {
             values[i] = stored[i];
@@ -75,7 +82,7 @@ __global__ void __launch_bounds__(threads)
 }
 
 template <int first_radix, int second_radix, int last_radix, int threads>
-bool try_radices(const sar::RowPass& pass, Complex<float>* array, Shape used, const RowOrder& order) {
+bool try_radices(const sar::RowPass& pass, Complex<float>* array, Shape used) {
     constexpr int run = second_radix * last_radix;
     constexpr std::size_t shared_bytes = first_radix * (run + 1) * sizeof(Complex<float>);
     if (pass.length != first_radix * run || shared_bytes > limits().shared_bytes_per_block) {
@@ -83,19 +90,26 @@ bool try_radices(const sar::RowPass& pass, Complex<float>* array, Shape used, co
     }
     const auto kernel = fused_rows_kernel<first_radix, second_radix, last_radix, threads>;
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
-    kernel<<<used.rows, threads, shared_bytes>>>(pass, array, used.columns, order);
+    kernel<<<used.rows, threads, shared_bytes>>>(pass, array, used.columns, limits().multiprocessors);
     check_launch();
     return true;
 }
 
+template <int first_radix>
+bool try_octaves(const sar::RowPass& pass, Complex<float>* array, Shape used) {
+    constexpr int threads = first_radix == 24 ? 384 : 512;
+    return try_radices<first_radix, 32, 32, threads>(pass, array, used) ||
+           try_radices<first_radix, 32, 16, threads>(pass, array, used) ||
+           try_radices<first_radix, 16, 16, 256>(pass, array, used);
+}
+
 } // namespace
 
-bool try_fused_rows(const sar::RowPass& pass, Complex<float>* array, Shape used, const RowOrder& order) {
-    return try_radices<24, 32, 32, 384>(pass, array, used, order) ||
-           try_radices<24, 32, 16, 384>(pass, array, used, order) ||
-           try_radices<32, 32, 16, 512>(pass, array, used, order) ||
-           try_radices<32, 16, 16, 256>(pass, array, used, order) ||
-           try_radices<16, 16, 16, 256>(pass, array, used, order);
+bool try_fused_rows(const sar::RowPass& pass, Complex<float>* array, Shape used) {
+    return try_radices<32, 32, 16, 512>(pass, array, used) || try_radices<32, 16, 16, 256>(pass, array, used) ||
+           try_radices<16, 16, 16, 256>(pass, array, used) || try_octaves<18>(pass, array, used) ||
+           try_octaves<20>(pass, array, used) || try_octaves<24>(pass, array, used) ||
+           try_octaves<25>(pass, array, used) || try_octaves<27>(pass, array, used);
 }
 
 } // namespace phasor::gpu

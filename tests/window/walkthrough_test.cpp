@@ -166,7 +166,7 @@ TEST_F(Walkthrough, ALessonInClass) {
     driver_.press(Qt::Key_PageDown, {});
     driver_.press(Qt::Key_F11, {});
     EXPECT_GT(driver_.view().fontMetrics().height(), 1.3 * usual_height);
-    EXPECT_FALSE(driver_.part<QTabWidget>().isVisible());
+    EXPECT_FALSE(driver_.part<QTableView>().isVisible());
 
     driver_.type("rank", "99");
     driver_.settle();

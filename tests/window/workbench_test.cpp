@@ -45,7 +45,7 @@ TEST_F(Workbench, UndoRedoAndTheListCrossEngines) {
     EXPECT_EQ(in_use("rank"), Value(20.0));
 
     auto& list = driver_.part<RunList>();
-    driver_.part<QTabWidget>().setCurrentWidget(&list);
+    driver_.part<QTabWidget>("shelf").setCurrentWidget(&list);
     ASSERT_EQ(list.topLevelItemCount(), 3);
     EXPECT_EQ(list.topLevelItem(1)->text(2), "rank 20");
     QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.topLevelItem(0)).center());

@@ -1,0 +1,173 @@
+#include "gpu/runtime/butterfly.cuh"
+#include "gpu/runtime/cuda.cuh"
+#include "gpu/sar/fused_columns.cuh"
+
+#include <cuda/atomic>
+
+#include <utility>
+
+namespace phasor::gpu {
+namespace {
+
+// A column is too long for a block, so its transform has two halves. They meet in a few strips of scratch memory,
+// small enough to stay in the L2 cache. Blocks start in order, and each waits only for earlier ones: a second half for
+// its strip's first halves, and a first half for the second halves that last used its slot.
+
+constexpr int width = 32;
+constexpr int inner = 8;
+using Radices = std::integer_sequence<int, 2, 3, 4, 5, 6, 8, 9, 10, 12, 16, 18, 20, 24>;
+
+struct Schedule {
+    int outer[2]; ///< each half transforms outer x inner rows
+    int groups;   ///< of `width` columns, in a strip
+    int strips;
+    int lag; ///< strips by which second halves follow
+    int slots;
+    Complex<float>* scratch;
+    int* finished; ///< blocks, for each strip and half
+
+    __host__ __device__ int blocks(int half) const { return outer[1 - half] * inner * groups; }
+};
+
+__device__ void wait_for(const int* counter, int count) {
+    if (threadIdx.x == 0 && threadIdx.y == 0) {
+        while (cuda::atomic_ref<const int, cuda::thread_scope_device>(*counter).load(cuda::memory_order_acquire) <
+               count) {
+            __nanosleep(64);
+        }
+    }
+    __syncthreads();
+}
+
+/// Two stages of decimation in frequency. `write` takes the two digits of each bin, the lower first.
+template <int sign, int outer, class Read, class Write>
+__device__ __forceinline__ void two_stages(int place, int span, Read read, Write write) {
+    extern __shared__ Complex<float> between[][width];
+    const int y = threadIdx.y;
+    stage<sign, outer, true>(
+        place + y * (span / (outer * inner)), span, [&](int i) { return read(i * inner + y); },
+        [&](int i, Complex<float> value) { between[i * inner + y][threadIdx.x] = value; });
+    __syncthreads();
+    for (int run = y; run < outer; run += inner) {
+        stage<sign, inner, true>(
+            place, span / outer, [&](int i) { return between[run * inner + i][threadIdx.x]; },
+            [&](int i, Complex<float> value) { write(run + outer * i, value); });
+    }
+}
+
+template <class Body, int... radices>
+__device__ __forceinline__ void with_radix(int radix, std::integer_sequence<int, radices...>, Body body) {
+    ((radix == radices ? body(std::integral_constant<int, radices>{}) : void()), ...);
+}
+
+__device__ float2* as_pair(const Complex<float>* value) {
+    return reinterpret_cast<float2*>(const_cast<Complex<float>*>(value));
+}
+
+template <int sign>
+__global__ void __launch_bounds__(width* inner, 4)
+    fused_columns_kernel(const __grid_constant__ ColumnStep step, const __grid_constant__ Schedule plan) {
+    const int per_round = plan.blocks(0) + plan.blocks(1);
+    const int half = blockIdx.x % per_round < plan.blocks(0) ? 0 : 1;
+    const int strip = blockIdx.x / per_round - half * plan.lag;
+    if (strip < 0 || strip >= plan.strips) {
+        return;
+    }
+    const int block = blockIdx.x % per_round - half * plan.blocks(0);
+    const int place = block / plan.groups;
+    const int column = (strip * plan.groups + block % plan.groups) * width + threadIdx.x;
+    const bool is_used = column < step.columns;
+    const int lengths[] = {plan.outer[0] * inner, plan.outer[1] * inner};
+    Complex<float>* scratch =
+        plan.scratch + (strip % plan.slots * plan.groups + block % plan.groups) * step.shape.rows * width + threadIdx.x;
+
+    if (half == 0) {
+        if (strip >= plan.slots) {
+            wait_for(plan.finished + 2 * (strip - plan.slots) + 1, plan.blocks(1));
+        }
+        with_radix(plan.outer[0], Radices{}, [&](auto outer) {
+            two_stages<sign, outer.value>(
+                place, step.shape.rows,
+                [&](int index) {
+                    const int row = index * lengths[1] + place;
+                    const bool is_stored = is_used && row < step.from_shape.rows;
+                    const auto value = std::bit_cast<Complex<float>>(
+                        is_stored ? __ldcs(as_pair(step.from + step.from_shape.index(row, column))) : float2{});
+                    return step.before != nullptr
+                               ? value * std::bit_cast<Complex<float>>(__ldg(as_pair(step.before + row)))
+                               : value;
+                },
+                [&](int bin, Complex<float> value) {
+                    __stcg(as_pair(scratch + (bin * lengths[1] + place) * width), std::bit_cast<float2>(value));
+                });
+        });
+    } else {
+        wait_for(plan.finished + 2 * strip, plan.blocks(0));
+        with_radix(plan.outer[1], Radices{}, [&](auto outer) {
+            two_stages<sign, outer.value>(
+                0, outer.value * inner,
+                [&](int index) {
+                    return std::bit_cast<Complex<float>>(
+                        __ldcg(as_pair(scratch + (place * outer.value * inner + index) * width)));
+                },
+                [&](int bin, Complex<float> value) {
+                    const int row = place + bin * lengths[0];
+                    if (is_used) {
+                        __stcs(as_pair(step.to + step.shape.index(row, column)),
+                               std::bit_cast<float2>(
+                                   step.after != nullptr
+                                       ? value * std::bit_cast<Complex<float>>(__ldg(as_pair(step.after + row)))
+                                       : value));
+                    }
+                });
+        });
+    }
+    __syncthreads();
+    if (threadIdx.x == 0 && threadIdx.y == 0) {
+        cuda::atomic_ref<int, cuda::thread_scope_device>(plan.finished[2 * strip + half])
+            .fetch_add(1, cuda::memory_order_release);
+    }
+}
+
+/// The most even split, or zeros if there is none.
+template <int... radices>
+std::pair<int, int> split(int rows, std::integer_sequence<int, radices...>) {
+    for (const int first : {radices...}) {
+        for (const int second : {radices...}) {
+            if (second <= first && first * second * inner * inner == rows) {
+                return {first, second};
+            }
+        }
+    }
+    return {};
+}
+
+int tuning(const char* name, int usual) {
+    const char* text = getenv(name);
+    return text ? atoi(text) : usual;
+}
+
+} // namespace
+
+bool try_fused_columns(const ColumnStep& step) {
+    const auto [first, second] = split(step.shape.rows, Radices{});
+    if (first == 0) {
+        return false;
+    }
+    const int strip_cells = tuning("T_CELLS", 512) << 10;
+    const int groups = clamped(strip_cells / (step.shape.rows * width), 1, divide_up(step.columns, width));
+    Schedule plan{
+        {first, second}, groups, divide_up(step.columns, groups * width), tuning("T_LAG", 2), tuning("T_SLOTS", 4)};
+    Buffer<Complex<float>, Cuda> scratch(
+        Shape{step.shape.rows, lesser(plan.slots, plan.strips) * groups * width}.size());
+    auto finished = Buffer<int, Cuda>::zeroed(2 * plan.strips);
+    plan.scratch = scratch.data();
+    plan.finished = finished.data();
+    const auto kernel = step.direction == FftDirection::forward ? fused_columns_kernel<-1> : fused_columns_kernel<1>;
+    kernel<<<(plan.strips + plan.lag) * (plan.blocks(0) + plan.blocks(1)), dim3(width, inner),
+             first * inner * width * sizeof(Complex<float>)>>>(step, plan);
+    check_launch();
+    return true;
+}
+
+} // namespace phasor::gpu

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/base/fft_direction.hpp"
+#include "core/base/shape.hpp"
+
+namespace phasor::gpu {
+
+/// One transform down the columns, between two multiplications.
+struct ColumnStep {
+    const Complex<float>* from; ///< may be `to`
+    Shape from_shape;           ///< beyond its rows, the input is zero
+    Complex<float>* to;
+    Shape shape;
+    int columns;
+    const Complex<float>* before; ///< by row; null for none
+    const Complex<float>* after;
+    FftDirection direction;
+};
+
+/// The whole step in one kernel, which reads and writes the array once. Returns false, having done nothing, unless the
+/// columns have a padded length from 256 to 36864.
+bool try_fused_columns(const ColumnStep& step);
+
+} // namespace phasor::gpu
