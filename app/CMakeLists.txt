@@ -5,7 +5,7 @@ embed_presets(demo clean smearing facets all-sky meerkat vla mwa ska
     pulses fmcw masking clutter-edge map-large
     volcano terrain rough fault sonar-small sonar two-passes)
 
-add_library(phasor_app STATIC chain.cpp engines.cpp history.cpp method_table.cpp outputs.cpp recipes.cpp repeated_run.cpp saved_work.cpp sweep.cpp)
+add_library(phasor_app STATIC chain.cpp chained_engine.cpp engines.cpp history.cpp method_table.cpp outputs.cpp recipes.cpp repeated_run.cpp saved_work.cpp sweep.cpp)
 target_include_directories(phasor_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(phasor_app PUBLIC phasor_core phasor_gpu phasor_figures)
 
@@ -13,15 +13,18 @@ add_executable(phasor-cli cli/arguments.cpp cli/main.cpp cli/reference.cpp cli/s
 target_link_libraries(phasor-cli PRIVATE phasor_app PkgConfig::CLI11)
 
 add_library(phasor_window STATIC
-    window/file_actions.cpp
+    window/background_task.cpp
+    window/compare_actions.cpp
     window/comparison.cpp
-    window/link_actions.cpp
-    window/recipe_form.cpp
+    window/file_actions.cpp
     window/lesson_panel.cpp
     window/main_window.cpp
     window/method_panel.cpp
+    window/recipe_form.cpp
+    window/run_menu.cpp
     window/run_controller.cpp
     window/run_list.cpp
+    window/send_menu.cpp
     window/session.cpp
     window/status_bar.cpp
     window/sweep_panel.cpp

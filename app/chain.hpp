@@ -4,8 +4,8 @@
 
 namespace phasor {
 
-/// An engine that first runs the sources of a linked recipe. It keeps their results while nothing changes upstream.
-std::unique_ptr<Engine> with_sources(std::unique_ptr<Engine> engine);
+/// With its engine's parameters. Throws UsageError.
+Settings settings_of(const Recipe& recipe);
 
 /// A recipe and all that feed it, each after its own sources. They can be changed in place.
 std::vector<Recipe*> steps_of(Recipe& recipe);

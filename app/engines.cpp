@@ -1,6 +1,6 @@
 #include "app/engines.hpp"
 
-#include "app/chain.hpp"
+#include "app/chained_engine.hpp"
 #include "core/cfar/engine.hpp"
 #include "core/radio/engine.hpp"
 #include "core/radio/parameters.hpp"
@@ -16,14 +16,18 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <atomic>
 
 namespace phasor {
 namespace {
 
+std::atomic<bool> wants_gpu = true;
+
 bool uses_gpu(Backend backend) {
-    if (backend == Backend::cpu) {
+    if (backend == Backend::cpu || (backend == Backend::nearest && !wants_gpu)) {
         return false;
     }
+    wants_gpu = true;
     const auto& obstacle = gpu::why_unavailable();
     if (obstacle && backend == Backend::cuda) {
         throw Error("the cuda back end is not available: " + *obstacle);
@@ -62,6 +66,15 @@ const EngineEntry& find_engine(std::string_view name) {
         names.emplace_back(engine.description.name);
     }
     throw UsageError(fmt::format("there is no engine '{}'; there are {}", name, fmt::join(names, ", ")));
+}
+
+void expect_one_run() {
+    wants_gpu = false;
+}
+
+std::jthread start_gpu_early() {
+    wants_gpu = true;
+    return std::jthread([] { std::ignore = gpu::why_unavailable(); });
 }
 
 } // namespace phasor

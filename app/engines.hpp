@@ -2,6 +2,8 @@
 
 #include "core/base/engine.hpp"
 
+#include <thread>
+
 namespace phasor {
 
 /// An engine, joined to the back ends that this build has.
@@ -14,5 +16,11 @@ std::span<const EngineEntry> engines();
 
 /// By its name in recipes. Throws UsageError.
 const EngineEntry& find_engine(std::string_view name);
+
+/// From now on, `auto` starts no GPU for a job that the CPU would finish sooner.
+void expect_one_run();
+
+/// So that CUDA starts while the input loads.
+[[nodiscard]] std::jthread start_gpu_early();
 
 } // namespace phasor

@@ -1,6 +1,7 @@
 #include "app/method_table.hpp"
 
 #include "app/engines.hpp"
+#include "core/radio/parameters.hpp"
 #include "gpu/runtime/device.hpp"
 
 #include <fmt/format.h>
@@ -80,9 +81,9 @@ void compare_methods(const Recipe& recipe, Progress& progress, const std::functi
             set("dynamic_range", result.metric("dynamic_range").value_or(NAN));
             set("sources", result.metric("source_count").value_or(NAN));
             set("error", result.metric("error").value_or(NAN));
-            const auto stopped =
-                std::ranges::find_if(result.notes, [](const std::string& note) { return note.starts_with("CLEAN"); });
-            set("remark", stopped == result.notes.end() ? "" : stopped->substr(0, stopped->find_first_of(".,")));
+            const auto stopped = std::ranges::find_if(
+                result.notes, [](const std::string& note) { return note.starts_with(radio::stopped_early); });
+            set("remark", stopped == result.notes.end() ? "" : stopped->substr(0, stopped->find(", ")));
             result = {};
             set("gpu_ms", has_gpu ? imaging_time(*on_gpu, own, "cuda", progress) : NAN);
             set("cpu_ms", imaging_time(*on_cpu, own, "cpu", progress));

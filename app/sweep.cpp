@@ -82,6 +82,9 @@ Recipe Sweep::recipe_at(Pixel place) const {
 }
 
 void require_effective(const Sweep& sweep) {
+    if (sweep.shape().size() > most_values) {
+        throw UsageError(fmt::format("the sweep has {} points; it may have {}", sweep.shape().size(), most_values));
+    }
     if (sweep.axes.size() == 2 && sweep.axes[0].parameter == sweep.axes[1].parameter) {
         throw UsageError(sweep.axes[0].parameter + " is swept twice");
     }

@@ -92,6 +92,7 @@ add_library(phasor_core STATIC
     radio/simulator.cpp
     radio/sky_model.cpp
     radio/source_finder.cpp
+    radio/truth_score.cpp
     radio/visibilities.cpp
     radio/w_axis.cpp
     radio/w_views.cpp
@@ -99,7 +100,6 @@ add_library(phasor_core STATIC
     sar/centroid.cpp
     sar/chip.cpp
     sar/cpu_focuser.cpp
-    sar/cpu_lanes.cpp
     sar/focus_engine.cpp
     sar/image_analysis.cpp
     sar/input.cpp

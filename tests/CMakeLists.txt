@@ -48,8 +48,8 @@ gtest_discover_tests(phasor-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 # The CPU's loops again, as machines with narrower registers run them.
 foreach(bits 256 128)
-    add_test(NAME Imaging.With${bits}BitVectors COMMAND phasor-tests --gtest_filter=On/Imaging.*/cpu)
-    set_tests_properties(Imaging.With${bits}BitVectors PROPERTIES ENVIRONMENT PHASOR_VECTOR_BITS=${bits})
+    add_test(NAME Loops.With${bits}BitVectors COMMAND phasor-tests --gtest_filter=On/Imaging.*/cpu:On/Focusing.Every*/cpu)
+    set_tests_properties(Loops.With${bits}BitVectors PROPERTIES ENVIRONMENT PHASOR_VECTOR_BITS=${bits})
 endforeach()
 
 add_library(window_driver STATIC window/window_driver.cpp)
@@ -61,7 +61,7 @@ target_link_libraries(phasor-window-tests PRIVATE window_driver test_support Qt6
 add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:phasor-window-tests>)
 set_tests_properties(Window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
 
-add_executable(phasor-benchmark benchmarks/engine_benchmark.cpp)
+add_executable(phasor-benchmark benchmarks/engine_benchmark.cpp benchmarks/workloads.cpp benchmarks/yardsticks.cpp)
 target_link_libraries(phasor-benchmark PRIVATE test_support benchmark::benchmark)
 
 add_executable(phasor-window-benchmark benchmarks/window_benchmark.cpp)

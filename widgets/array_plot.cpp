@@ -18,6 +18,7 @@ ArrayPlot::ArrayPlot() {
         const auto index = point_near(event->position());
         dragged_ = event->button() == Qt::LeftButton ? index : std::nullopt;
         has_moved_ = false;
+        pressed_at_ = event->position();
         if (index && event->button() == Qt::RightButton && points_.x.size() > 2) {
             for (std::vector<double>* values : {&points_.x, &points_.y}) {
                 values->erase(values->begin() + static_cast<std::ptrdiff_t>(*index));
@@ -26,7 +27,7 @@ ArrayPlot::ArrayPlot() {
         }
     });
     connect(&plot(), &QCustomPlot::mouseMove, this, [this](const QMouseEvent* event) {
-        if (dragged_) {
+        if (dragged_ && (has_moved_ || (event->position() - pressed_at_).manhattanLength() > 3)) {
             announce(fmt::format("move {} {}", *dragged_ + 1, place(*dragged_, event->position())),
                      std::exchange(has_moved_, true));
         }

@@ -26,6 +26,7 @@ private:
 
     Scatter points_;
     std::optional<std::size_t> dragged_;
+    QPointF pressed_at_;
     bool has_moved_ = false;
 };
 

@@ -114,7 +114,10 @@ QWidget* ImagePanel::make_controls() {
     for (QComboBox* box : {stretch_, colours_}) {
         connect(box, &QComboBox::currentIndexChanged, this, &ImagePanel::apply_look);
     }
-    connect(playback_, &Playback::moved, this, [this] { view_->figure().layer.planes ? show_plane() : apply_look(); });
+    connect(playback_, &Playback::moved, this, [this] {
+        view_->figure().layer.planes ? show_plane() : apply_look();
+        emit layer_shown();
+    });
     reading_->hide();
     playback_->hide();
     hint_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -213,7 +216,7 @@ void ImagePanel::show_chosen_layer() {
     } else if (constexpr int steps = 300; layer.look == Look::sequence) {
         playback_->set_frames(steps + 1, steps);
     }
-    if (source_.lock() == layer.raster) { // the check has added to it
+    if (source_.lock() == layer.raster && view_->figure().layer.name == layer.name) { // the check has added to it
         Layer shown = view_->figure().layer;
         shown.overlay = layer.overlay;
         shown.header = layer.header;
@@ -228,7 +231,7 @@ void ImagePanel::show_chosen_layer() {
         apply_look();
         apply_limits();
         layer.planes ? show_plane() : place_cuts();
-        emit layer_shown(layer);
+        emit layer_shown();
     }
 }
 

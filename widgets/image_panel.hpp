@@ -42,8 +42,7 @@ public:
     void mark(const Pick& pick);
 
 signals:
-    /// As the run has it, before its reading is chosen.
-    void layer_shown(const Layer& layer);
+    void layer_shown();
     /// The chosen layer has no pixels yet.
     void layer_needed();
     /// Empty for a return to the peak.

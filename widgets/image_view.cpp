@@ -49,6 +49,11 @@ ImageView::~ImageView() {
 }
 
 void ImageView::set_layer(const Layer& layer) {
+    if (const Layer& shown = figure_.layer;
+        layer.raster == shown.raster && layer.overlay == shown.overlay && layer.name == shown.name) {
+        figure_.layer = layer; // nothing on screen changes
+        return;
+    }
     const Figure before = figure_;
     if (layer.raster != figure_.layer.raster) {
         cells_excerpt_ = {};
@@ -115,7 +120,7 @@ void ImageView::set_ceiling(float ceiling) {
 }
 
 void ImageView::set_marker(const Place& place) {
-    if (!drawing_) {
+    if (!drawing_ && !(marker_ && marker_->start == place.start && marker_->end == place.end)) {
         marker_ = place;
         redraw();
     }

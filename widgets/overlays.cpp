@@ -40,11 +40,12 @@ void paint_markers(QPainter& painter, const Figure& figure, const Markers& marke
             shown.push_back(on_page);
         }
     }
-    const int large = lesser(static_cast<int>(shown.size()), 60);
+    const int large = lesser(static_cast<int>(shown.size()), shown.size() <= 200 ? 200 : 60);
     const QPen pen = pen_for(markers.tone);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    painter.setPen(QPen(pen.color(), 3));
-    painter.drawPoints(shown.data() + large, static_cast<int>(shown.size()) - large);
+    for (const QPointF point : std::span(shown).subspan(large)) {
+        painter.fillRect(QRect(point.toPoint() - QPoint(1, 1), QSize(3, 3)), pen.color());
+    }
     painter.setRenderHint(QPainter::Antialiasing);
     for (const QPen& stroke : {QPen(QColor(0, 0, 0, 160), 3.5), pen}) {
         painter.setPen(stroke);

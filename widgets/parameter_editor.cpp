@@ -9,6 +9,7 @@
 #include <QEvent>
 #include <QFileDialog>
 #include <QHBoxLayout>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QSlider>
 #include <QToolButton>
@@ -245,6 +246,12 @@ void ParameterEditor::add_control(QWidget* control, int stretch) {
 }
 
 bool ParameterEditor::eventFilter(QObject* watched, QEvent* event) {
+    // Once a value is entered, undoing is the window's business.
+    if (const auto* field = qobject_cast<QLineEdit*>(watched);
+        field != nullptr && !field->isModified() && event->type() == QEvent::ShortcutOverride) {
+        const auto* key = static_cast<QKeyEvent*>(event);
+        return key->modifiers().testFlag(Qt::ControlModifier) && (key->key() == Qt::Key_Z || key->key() == Qt::Key_Y);
+    }
     if (event->type() == QEvent::Wheel && !static_cast<QWidget*>(watched)->hasFocus()) {
         event->ignore();
         return true;

@@ -1,3 +1,4 @@
+#include "app/chain.hpp"
 #include "app/cli/arguments.hpp"
 #include "app/cli/summary.hpp"
 #include "app/engines.hpp"
@@ -66,7 +67,9 @@ std::string layer_for(const Output& output, const Result& result) {
     return is_figure(output.path) || result.main_layer.empty() ? result.layers.front().name : result.main_layer;
 }
 
-void write_outputs(const Command& command, const Result& result) {
+/// One that fails does not cost the others. Returns whether all were written.
+bool write_outputs(const Command& command, const Result& result) {
+    bool is_whole = true;
     // Figures need Qt's fonts, but no display.
     std::array<std::string, 3> words{"phasor-cli", "-platform", "offscreen"};
     std::array arguments{words[0].data(), words[1].data(), words[2].data()};
@@ -78,13 +81,19 @@ void write_outputs(const Command& command, const Result& result) {
             fonts.emplace(count, arguments.data());
             std::setlocale(LC_NUMERIC, "C");
         }
-        write_output(output.path, result, result.layer(layer_for(output, result)), nullptr, command.figure_side);
-        fmt::print("Wrote {}\n", output.path.string());
+        try {
+            write_output(output.path, result, result.layer(layer_for(output, result)), nullptr, command.figure_side);
+            fmt::print("Wrote {}\n", output.path.string());
+        } catch (const Error& error) {
+            fmt::print(stderr, "phasor-cli: {} is not written: {}\n", output.path.string(), error.what());
+            is_whole = false;
+        }
     }
     if (!command.report.empty()) {
         write_report(command.report, command.recipe, result);
         fmt::print("Wrote {}\n", command.report.string());
     }
+    return is_whole;
 }
 
 // These return the exit status.
@@ -129,6 +138,15 @@ int execute_sweep(const Command& command) {
 }
 
 int execute(const Command& command) {
+    constexpr std::uintmax_t large_file = 256 << 20;
+    std::error_code no_file;
+    const std::uintmax_t bytes = std::filesystem::file_size(command.recipe.input, no_file);
+    const std::string backend = settings_of(command.recipe).text("backend");
+    const bool needs_gpu =
+        backend == "cuda" || (backend == automatic && (command.repeat > 1 || (!no_file && bytes > large_file)));
+    expect_one_run();
+    const std::jthread starting = needs_gpu ? start_gpu_early() : std::jthread();
+
     const EngineEntry& entry = find_engine(command.recipe.engine);
     const Settings settings(entry.description.parameters, command.recipe);
     for (const Parameter* parameter : settings.ignored()) {
@@ -148,8 +166,7 @@ int execute(const Command& command) {
         fmt::print(stderr, "Note: {}\n", note);
     }
     fmt::print("{}", summary(result));
-    write_outputs(command, result);
-    return result.missed_a_limit ? 3 : 0;
+    return !write_outputs(command, result) ? 1 : result.missed_a_limit ? 3 : 0;
 }
 
 } // namespace

@@ -30,6 +30,7 @@ void Comparison::submit_waiting() {
         }
         QMetaObject::invokeMethod(this, [this, counterpart] {
             is_working_ = false;
+            has_answered_ = true;
             submit_waiting();
             emit ready(counterpart);
         });
@@ -45,7 +46,11 @@ Counterpart Comparison::counterpart_of(const Request& request, Progress& progres
         result_ = std::move(result);
     }
     engine_->fill_layer(*result_, result_->layer(request.layer.name).name, progress);
-    const Layer& layer = result_->layer(request.layer.name);
+    Layer layer = result_->layer(request.layer.name);
+    if (const auto planes = layer.planes) {
+        const auto same = std::ranges::find(*planes, request.layer.title, &Layer::title);
+        layer = same != planes->end() ? *same : throw Error("its cube has no plane of these channels");
+    }
     const double time = result_->milliseconds.compute;
     const std::string caption =
         fmt::format("{}: {}, {:.3g} times this run's time{}{}", name_.toStdString(), format_milliseconds(time),

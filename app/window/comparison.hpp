@@ -19,6 +19,8 @@ public:
     /// Answers by `ready`. While one request is under way, only the newest waits.
     void compare(const Layer& layer, Reading reading, double milliseconds);
 
+    [[nodiscard]] bool is_computing_its_run() const { return !has_answered_; }
+
 signals:
     void ready(const Counterpart& counterpart);
 
@@ -37,6 +39,7 @@ private:
     int repeat_;
     std::optional<Request> waiting_;
     bool is_working_ = false;
+    bool has_answered_ = false;
 
     // Only jobs touch these.
     std::unique_ptr<Engine> engine_;

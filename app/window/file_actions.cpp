@@ -120,6 +120,9 @@ void FileActions::add_save_menu(QToolBar& bar) {
     });
     menu->addAction("Save work as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &FileActions::choose_save);
     menu->addAction("Copy as a command line", Qt::CTRL | Qt::Key_L, this, [this] {
+        if (window_.workspace().form().recipe().input.empty()) {
+            return;
+        }
         QGuiApplication::clipboard()->setText(
             QString::fromStdString(command_line(window_.workspace().form().recipe())));
         window_.statusBar()->showMessage("Copied the command line", 3000);

@@ -1,3 +1,4 @@
+#include "app/engines.hpp"
 #include "app/recipes.hpp"
 #include "app/window/file_actions.hpp"
 #include "app/window/main_window.hpp"
@@ -19,6 +20,7 @@ int main(int count, char** arguments) {
         std::fputs("phasor: there is no display; phasor-cli works without one\n", stderr);
         return 1;
     }
+    const std::jthread starting = start_gpu_early();
     GlCanvas::prepare_application();
     QApplication application(count, arguments);
     std::setlocale(LC_NUMERIC, "C"); // Qt has taken the user's locale, and C libraries would write decimal commas

@@ -2,12 +2,13 @@
 
 #include "app/chain.hpp"
 #include "app/recipes.hpp"
+#include "app/window/compare_actions.hpp"
 #include "app/window/file_actions.hpp"
 #include "app/window/lesson_panel.hpp"
-#include "app/window/link_actions.hpp"
 #include "app/window/method_panel.hpp"
 #include "app/window/recipe_form.hpp"
 #include "app/window/run_list.hpp"
+#include "app/window/send_menu.hpp"
 #include "app/window/status_bar.hpp"
 #include "app/window/sweep_panel.hpp"
 #include "app/window/teaching_actions.hpp"
@@ -52,7 +53,8 @@ MainWindow::MainWindow(Painting painting)
     add_engine_tabs(bar);
     files_ = std::make_unique<FileActions>(*this, bar);
     add_history_actions(bar);
-    links_ = std::make_unique<LinkActions>(*this, bar);
+    compare_ = std::make_unique<CompareActions>(*this, bar);
+    add_send_menu(*this, bar);
     add_teaching_actions(*this, bar);
     add_run_actions(bar);
     use_engine(engines().front());
@@ -88,17 +90,28 @@ void MainWindow::use_engine(const EngineEntry& engine) {
     }
     engine_ = &engine;
     controller_ = std::make_unique<RunController>(engine, this);
+    connect(controller_.get(), &RunController::started, this, [this] {
+        if (!is_busy()) {
+            poll_.start(50);
+        }
+    });
+    connect(controller_.get(), &RunController::delivered, this, &MainWindow::show_run);
+    connect(controller_.get(), &RunController::failed, this, &MainWindow::show_failure);
+    make_workspace();
+}
+
+void MainWindow::make_workspace() {
     shown_.reset();
     emit run_shown(false);
     const std::unique_ptr<QWidget> before(takeCentralWidget());
-    workspace_ = new Workspace(engine.description, history_, painting_);
+    workspace_ = new Workspace(engine_->description, history_, painting_);
     setCentralWidget(workspace_);
     connect_engine_parts();
-    links_->attach();
+    compare_->attach();
     workspace_->view().setFocus();
 
     const QSignalBlocker quiet(engine_tabs_);
-    const auto tab = static_cast<int>(&engine - engines().data());
+    const auto tab = static_cast<int>(engine_ - engines().data());
     engine_tabs_->setTabVisible(tab, true);
     engine_tabs_->updateGeometry();
     engine_tabs_->setCurrentIndex(tab);
@@ -108,8 +121,7 @@ void MainWindow::add_history_actions(QToolBar& bar) {
     const auto add = [&](const char* name, const QList<QKeySequence>& keys, auto step) {
         bar.addAction(name, this,
                       [this, step] {
-                          const bool has_unrun_edit =
-                              shown_ && shown_->recipe != workspace_->form().recipe() && !is_busy();
+                          const bool has_unrun_edit = shown_ && shown_->recipe != workspace_->form().recipe();
                           if (has_unrun_edit && step == &History::undo) {
                               restore(Recipe(shown_->recipe));
                           } else if (const auto recipe = (history_.*step)()) {
@@ -143,15 +155,14 @@ void MainWindow::add_run_actions(QToolBar& bar) {
 
 void MainWindow::connect_engine_parts() {
     connect(&workspace_->form(), &RecipeForm::edited, this, [this](const Recipe& before) {
-        for (auto& [engine, left] : left_recipes_) {
-            follow_change(left, before, workspace_->form().recipe());
-        }
+        pass_on_change(before);
         follow_form();
     });
     connect(&workspace_->form(), &RecipeForm::rejected, this, &MainWindow::show_failure);
     connect(&workspace_->panel(), &ImagePanel::layer_needed, this, [this] {
-        controller_->complete(is_busy() || !shown_ ? workspace_->form().recipe() : shown_->recipe,
-                              workspace_->panel().wanted_layer());
+        const std::string layer = workspace_->panel().wanted_layer();
+        is_busy() || !shown_ ? controller_->complete(workspace_->form().recipe(), layer)
+                             : controller_->fill(shown_->recipe, layer);
     });
     connect(&workspace_->panel(), &ImagePanel::picked, this, [this](const std::optional<Pick>& pick) {
         controller_->set_pick(pick);
@@ -178,19 +189,12 @@ void MainWindow::connect_engine_parts() {
     const auto show_display_path = [this] { status_->show_display_path(workspace_->view().display_path()); };
     connect(&workspace_->view(), &ImageView::display_path_changed, this, show_display_path);
     show_display_path();
-
-    connect(controller_.get(), &RunController::started, this, [this] {
-        if (!is_busy()) {
-            poll_.start(50);
-        }
-    });
-    connect(controller_.get(), &RunController::delivered, this, &MainWindow::show_run);
-    connect(controller_.get(), &RunController::failed, this, &MainWindow::show_failure);
 }
 
 void MainWindow::cancel() {
     workspace_->sweep().cancel();
     workspace_->methods().cancel();
+    compare_->cancel();
     controller_->cancel();
     if (is_busy() && (!shown_ || shown_->recipe != workspace_->form().recipe())) {
         show_failure("Cancelled");
@@ -201,11 +205,13 @@ void MainWindow::rebuild() {
     const Recipe recipe = workspace_->form().recipe();
     const std::optional<Course> course = workspace_->lesson().course();
     const std::string layer = workspace_->panel().wanted_layer();
-    use_engine(*engine_);
+    make_workspace();
     workspace_->lesson().set_course(course);
     workspace_->panel().prefer_layer(layer);
     if (!recipe.input.empty()) {
-        restore(recipe);
+        workspace_->form().set_recipe(recipe);
+        workspace_->show_input(recipe);
+        controller_->complete(recipe, layer);
     }
 }
 
@@ -216,13 +222,22 @@ void MainWindow::adopt(const Recipe& recipe) {
 }
 
 void MainWindow::restore(const Recipe& recipe) {
+    Recipe before = workspace_->form().recipe();
     if (recipe.engine != engine_->description.name) {
         use_engine(find_engine(recipe.engine));
+        before = left_recipes_[recipe.engine];
     }
     workspace_->form().set_recipe(recipe);
+    pass_on_change(before);
     workspace_->show_input(recipe);
     controller_->cancel();
     run();
+}
+
+void MainWindow::pass_on_change(const Recipe& before) {
+    for (auto& [engine, left] : left_recipes_) {
+        follow_change(left, before, workspace_->form().recipe());
+    }
 }
 
 void MainWindow::follow_form() {
@@ -278,6 +293,7 @@ void MainWindow::poll() {
             workspace_->show_unchecked();
             if (shown_ && !shown_->checked && failure_.isEmpty() && shown_->recipe == workspace_->form().recipe()) {
                 workspace_->banner().show_stopped();
+                emit run_shown(true);
             }
             workspace_->panel().show_tab_of_layer_shown();
         }

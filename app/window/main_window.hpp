@@ -13,7 +13,7 @@ class QToolBar;
 namespace phasor {
 
 class FileActions;
-class LinkActions;
+class CompareActions;
 class StatusBar;
 class Workspace;
 
@@ -43,7 +43,8 @@ public:
     [[nodiscard]] bool is_busy() const { return poll_.isActive(); }
 
 signals:
-    void run_shown(bool is_checked);
+    /// `is_final` once it is checked, or has been stopped.
+    void run_shown(bool is_final);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -54,7 +55,10 @@ private:
     void add_run_actions(QToolBar& bar);
     void add_engine_tabs(QToolBar& bar);
     void use_engine(const EngineEntry& engine);
+    void make_workspace();
     void connect_engine_parts();
+    /// To the chains that wait in the other engines' tabs.
+    void pass_on_change(const Recipe& before);
     void cancel();
     void follow_form();
     void run();
@@ -76,7 +80,7 @@ private:
     QString failure_; ///< of what the form holds
     History history_;
     std::unique_ptr<FileActions> files_;
-    std::unique_ptr<LinkActions> links_;
+    std::unique_ptr<CompareActions> compare_;
 };
 
 } // namespace phasor

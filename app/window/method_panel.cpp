@@ -15,14 +15,15 @@
 
 namespace phasor {
 
-MethodPanel::MethodPanel(const RecipeForm& form) : form_(form), start_(new QPushButton("Start")), view_(new TableView) {
+MethodPanel::MethodPanel(const RecipeForm& form)
+    : form_(form), start_(new QPushButton("Start")), hint_(plain_label({}, "quiet")), view_(new TableView) {
     view_->setObjectName("methods");
     auto* save = new QPushButton("Export CSV…");
     auto* row = new QHBoxLayout;
     row->setContentsMargins(10, 4, 10, 0);
-    QLabel* hint = plain_label("Every method on this data and image. Click a row to run it.", "quiet");
-    hint->setMinimumWidth(1);
-    row->addWidget(hint, 1);
+    show_hint();
+    hint_->setMinimumWidth(1);
+    row->addWidget(hint_, 1);
     row->addWidget(start_);
     row->addWidget(save);
     auto* column = new QVBoxLayout(this);
@@ -30,7 +31,10 @@ MethodPanel::MethodPanel(const RecipeForm& form) : form_(form), start_(new QPush
     column->addLayout(row);
     column->addWidget(view_, 1);
 
-    connect(start_, &QPushButton::clicked, this, [this] { is_running_ ? cancel() : start(); });
+    connect(&task_, &BackgroundTask::running_changed, this,
+            [this](bool running) { start_->setText(running ? "Cancel" : "Start"); });
+    connect(&task_, &BackgroundTask::failed, this, &MethodPanel::failed);
+    connect(start_, &QPushButton::clicked, this, [this] { is_running() ? cancel() : start(); });
     connect(save, &QPushButton::clicked, this, &MethodPanel::export_table);
     connect(view_, &TableView::row_chosen, this,
             [this](std::size_t index) { emit chosen(method_cases(recipe_).at(index).recipe); });
@@ -40,35 +44,19 @@ void MethodPanel::start() {
     recipe_ = form_.recipe();
     table_.reset();
     view_->show_table(std::make_shared<const Table>());
-    set_running(true);
-    worker_.submit([this, recipe = recipe_, ticket = ++ticket_](Progress& progress) {
-        const auto post = [&](const auto& announce) {
-            QMetaObject::invokeMethod(this, [this, ticket, announce] {
-                if (ticket == ticket_) {
-                    announce();
-                }
-            });
-        };
-        try {
-            compare_methods(recipe, progress, [&](const Table& grown) {
-                post([this, table = std::make_shared<const Table>(grown)] { view_->show_table(table_ = table); });
-            });
-        } catch (const std::exception& error) {
-            post([this, why = QString::fromStdString(explain(error))] { emit failed(why); });
-        }
-        post([this] { set_running(false); });
+    show_hint();
+    task_.start([this, recipe = recipe_](Progress& progress, const BackgroundTask::Post& post) {
+        compare_methods(recipe, progress, [&](const Table& grown) {
+            post([this, table = std::make_shared<const Table>(grown)] { view_->show_table(table_ = table); });
+        });
     });
 }
 
-void MethodPanel::cancel() {
-    ++ticket_;
-    worker_.cancel();
-    set_running(false);
-}
-
-void MethodPanel::set_running(bool running) {
-    is_running_ = running;
-    start_->setText(running ? "Cancel" : "Start");
+void MethodPanel::show_hint() {
+    const bool is_outdated =
+        !recipe_.input.empty() && method_cases(recipe_).front().recipe != method_cases(form_.recipe()).front().recipe;
+    hint_->setText(is_outdated ? "The settings have changed since this table was made."
+                               : "Every method on this data and image. Click a row to run it.");
 }
 
 void MethodPanel::export_table() {
@@ -79,8 +67,8 @@ void MethodPanel::export_table() {
             require_safe_output(path.toStdString(), files_read(recipe_));
             write_csv(path.toStdString(), *table_);
         }
-    } catch (const Error& error) {
-        emit failed(error.what());
+    } catch (const std::exception& error) {
+        emit failed(QString::fromStdString(explain(error)));
     }
 }
 

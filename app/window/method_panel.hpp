@@ -1,10 +1,11 @@
 #pragma once
 
+#include "app/window/background_task.hpp"
 #include "core/base/engine.hpp"
-#include "core/base/worker.hpp"
 
 #include <QWidget>
 
+class QLabel;
 class QPushButton;
 
 namespace phasor {
@@ -21,25 +22,25 @@ public:
     explicit MethodPanel(const RecipeForm& form);
 
     void start();
-    void cancel();
-    [[nodiscard]] bool is_running() const { return is_running_; }
+    /// Says so if the table is no longer of the form's settings.
+    void show_hint();
+    void cancel() { task_.cancel(); }
+    [[nodiscard]] bool is_running() const { return task_.is_running(); }
 
 signals:
     void chosen(const Recipe& recipe);
     void failed(const QString& why);
 
 private:
-    void set_running(bool running);
     void export_table();
 
     const RecipeForm& form_;
     QPushButton* start_;
+    QLabel* hint_;
     TableView* view_;
     Recipe recipe_;
     std::shared_ptr<const Table> table_;
-    bool is_running_ = false;
-    int ticket_ = 0;
-    Worker worker_; ///< last, so that its job ends before the rest goes
+    BackgroundTask task_; ///< last, so that its job ends before the rest goes
 };
 
 } // namespace phasor

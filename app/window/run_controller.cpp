@@ -19,6 +19,10 @@ void RunController::complete(const Recipe& recipe, const std::string& layer) {
     request({recipe, layer, false, pick_});
 }
 
+void RunController::fill(const Recipe& recipe, const std::string& layer) {
+    request({recipe, layer, false, pick_, false});
+}
+
 void RunController::cancel() {
     waiting_.reset();
     grace_.stop();
@@ -46,12 +50,13 @@ void RunController::submit_waiting() {
 }
 
 void RunController::work(const Request& request, std::uint64_t ticket, Progress& progress) {
-    // Figures that are to follow a slider must be measured before the next run takes over.
     const bool inspects = !entry_.description.inspection_hint.empty();
-    const auto post = [&](bool gives_way, const auto& announce) {
-        QMetaObject::invokeMethod(this, [this, ticket, gives_way, announce] {
+    const auto post = [&](bool is_last, const auto& announce) {
+        QMetaObject::invokeMethod(this, [this, ticket, is_last, announce] {
             if (ticket == ticket_) {
-                if (gives_way) {
+                // Figures that follow a slider must be measured now and then, but need not hold up every picture.
+                since_figures_ = is_last ? Stopwatch() : since_figures_;
+                if (since_figures_.milliseconds() < 250) {
                     submit_waiting(); // first, so that the next run overlaps the drawing of this one
                 }
                 announce();
@@ -72,6 +77,9 @@ void RunController::work(const Request& request, std::uint64_t ticket, Progress&
             post(!inspects, [this, run] { emit delivered(run); });
         };
         deliver();
+        if (!request.goes_on) {
+            return;
+        }
         while (engine_->refine(run.result, progress)) {
             deliver();
         }
@@ -83,6 +91,7 @@ void RunController::work(const Request& request, std::uint64_t ticket, Progress&
             post(!inspects, [this, run] { emit delivered(run); });
         }
         if (inspects) {
+            progress.throw_if_cancelled();
             post(true, [this, run, inspection = engine_->inspect(run.result, request.pick)] {
                 emit inspected(run, inspection);
             });

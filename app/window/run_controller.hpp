@@ -26,6 +26,8 @@ public:
     void run(const Recipe& recipe, const std::string& layer);
     /// As `run`, but keeps what the latest run has if it was of this recipe.
     void complete(const Recipe& recipe, const std::string& layer);
+    /// As `complete`, but takes a run that was stopped no further.
+    void fill(const Recipe& recipe, const std::string& layer);
     /// Where later runs are inspected.
     void set_pick(const std::optional<Pick>& pick) { pick_ = pick; }
     void cancel();
@@ -45,6 +47,7 @@ private:
         std::string layer;
         bool afresh;
         std::optional<Pick> pick;
+        bool goes_on = true;
     };
 
     void request(Request request);
@@ -54,7 +57,8 @@ private:
     const EngineEntry& entry_;
     std::optional<Pick> pick_;
     std::optional<Request> waiting_;
-    QTimer grace_;             ///< active while a young run has yet to deliver its picture
+    QTimer grace_; ///< active while a young run has yet to deliver its picture
+    Stopwatch since_figures_;
     std::uint64_t ticket_ = 0; ///< of the newest job; what older ones post is dropped
 
     // Only jobs touch these.

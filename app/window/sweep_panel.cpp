@@ -13,6 +13,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QTimer>
 
 #include <algorithm>
 
@@ -39,7 +40,10 @@ SweepPanel::SweepPanel(const EngineDescription& engine, const RecipeForm& form)
     column->addLayout(make_metric_controls());
     column->addWidget(view_, 1);
     connect(view_, &SweepView::chosen, this, [this](Pixel place) { emit chosen(sweep_.recipe_at(place)); });
-    connect(start_, &QPushButton::clicked, this, [this] { is_running_ ? cancel() : start(form_.recipe()); });
+    connect(&task_, &BackgroundTask::running_changed, this,
+            [this](bool running) { start_->setText(running ? "Cancel" : "Start"); });
+    connect(&task_, &BackgroundTask::failed, this, &SweepPanel::failed);
+    connect(start_, &QPushButton::clicked, this, [this] { is_running() ? cancel() : start(form_.recipe()); });
 }
 
 QLayout* SweepPanel::make_axis_controls() {
@@ -117,34 +121,24 @@ void SweepPanel::start(Recipe recipe) {
     sweep_ = sweep;
     points_.clear();
     show_points();
-    set_running(true);
-    worker_.submit([this, sweep, ticket = ++ticket_](Progress& progress) {
+    task_.start([this, sweep](Progress& progress, const BackgroundTask::Post& post) {
         // Twice, since a first run's time includes its plans and its memory.
-        run_sweep(sweep, 2, progress, [&](const SweepPoint& point) {
-            QMetaObject::invokeMethod(this, [this, ticket, point] {
-                if (ticket == ticket_) {
-                    add_point(point);
-                }
-            });
-        });
+        run_sweep(sweep, 2, progress, [&](const SweepPoint& point) { post([this, point] { add_point(point); }); });
     });
-}
-
-void SweepPanel::cancel() {
-    ++ticket_;
-    worker_.cancel();
-    set_running(false);
-}
-
-void SweepPanel::set_running(bool running) {
-    is_running_ = running;
-    start_->setText(running ? "Cancel" : "Start");
 }
 
 void SweepPanel::add_point(const SweepPoint& point) {
     points_.push_back(point);
-    set_running(points_.size() < sweep_.shape().size());
-    show_points();
+    if (points_.size() == sweep_.shape().size()) {
+        show_points();
+        return;
+    }
+    // Points that come in a burst are drawn once.
+    QTimer::singleShot(0, this, [this, count = points_.size()] {
+        if (count == points_.size()) {
+            show_points();
+        }
+    });
 }
 
 void SweepPanel::show_points() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/sweep.hpp"
-#include "core/base/worker.hpp"
+#include "app/window/background_task.hpp"
 
 #include <QWidget>
 
@@ -25,9 +25,9 @@ public:
     SweepPanel(const EngineDescription& engine, const RecipeForm& form);
 
     void start_suggested();
-    void cancel();
+    void cancel() { task_.cancel(); }
     void export_to(const QString& path);
-    [[nodiscard]] bool is_running() const { return is_running_; }
+    [[nodiscard]] bool is_running() const { return task_.is_running(); }
 
 signals:
     void chosen(const Recipe& recipe);
@@ -37,7 +37,6 @@ private:
     QLayout* make_axis_controls();
     QLayout* make_metric_controls();
     void start(Recipe recipe);
-    void set_running(bool running);
     void add_point(const SweepPoint& point);
     void show_points();
 
@@ -52,9 +51,7 @@ private:
     Sweep sweep_;
     std::vector<SweepPoint> points_;
     std::array<std::string, 2> wanted_metrics_;
-    bool is_running_ = false;
-    int ticket_ = 0;
-    Worker worker_; ///< last, so that its job ends before the rest goes
+    BackgroundTask task_; ///< last, so that its job ends before the rest goes
 };
 
 } // namespace phasor

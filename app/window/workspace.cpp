@@ -234,6 +234,7 @@ void Workspace::show_run(const Run& run, bool is_new_input) {
     }
     stages_->show_stages(result.milliseconds.stages);
     metrics_->show_result(result);
+    methods_->show_hint();
     if (is_new_input) {
         inspector_->forget_ghosts();
     }
@@ -276,7 +277,11 @@ void Workspace::show_plots(const Run& run) {
     scatter_->setVisible(!result.scatters.empty());
     for (const auto& scatter : result.scatters) {
         has_array = has_array || !scatter->parameter.empty();
-        scatter->parameter.empty() ? scatter_->show_points(scatter) : array_->show_array(scatter);
+        if (scatter->parameter.empty()) {
+            scatter_->show_points(scatter);
+        } else if (run.recipe == form_->recipe()) { // an older one counts the stations otherwise
+            array_->show_array(scatter);
+        }
     }
     if (has_array && corner_->count() == 1) {
         corner_->addTab(array_, "Array");

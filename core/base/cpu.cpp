@@ -3,6 +3,7 @@
 #include "core/base/fft.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -26,7 +27,12 @@ std::size_t rounded_up(std::size_t bytes, std::size_t unit) {
 /// It holds little more than was once in use.
 class BlockPool {
 public:
-    BlockPool() = default;
+    BlockPool() {
+        // The heap too keeps its pages between runs: with many threads, unmapping and faulting take turns on one lock.
+        mallopt(M_MMAP_THRESHOLD, 32 << 20);
+        mallopt(M_TRIM_THRESHOLD, 256 << 20);
+        mallopt(M_TOP_PAD, 4 << 20);
+    }
     BlockPool(const BlockPool&) = delete;
     BlockPool& operator=(const BlockPool&) = delete;
     ~BlockPool() { trim(0); }

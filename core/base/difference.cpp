@@ -20,9 +20,6 @@ bool share_pixels(const Layer& a, const Layer& b) {
 } // namespace
 
 Difference difference(const Layer& layer, const Layer& reference, bool of_phase) {
-    if (layer.planes || reference.planes) {
-        return {.summary = "no difference: choose a layer that is no cube"};
-    }
     if (!share_pixels(layer, reference) || layer.raster->is_complex() != reference.raster->is_complex()) {
         return {.summary = "no difference: their pixels lie on different grids"};
     }

@@ -31,7 +31,13 @@ public:
     virtual Inspection inspect(const Result& /*result*/, const std::optional<Pick>& /*pick*/) { return {}; }
 };
 
-enum class Backend : std::uint8_t { automatic, cpu, cuda };
+/// Up to `cuda`, in the order of the parameter's choices.
+enum class Backend : std::uint8_t {
+    automatic,
+    cpu,
+    cuda,
+    nearest ///< for a job that the CPU would finish before a GPU has started: the GPU only if it is in use already
+};
 
 /// Makes an engine's processor for a back end, or throws an Error that says why it cannot.
 template <class Processor>

@@ -3,6 +3,7 @@
 #include "core/base/small_dft.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace phasor {
 namespace {
@@ -16,7 +17,7 @@ std::vector<int> radices_of(int length) {
             radices.push_back(radix);
         }
     }
-    return length == 1 ? radices : std::vector<int>();
+    return length == 1 && !radices.empty() ? radices : throw std::logic_error("no transform of this length");
 }
 
 template <int sign, bool scrambles, int radix, class Element>
@@ -51,10 +52,6 @@ void butterflies(Element* elements, int count, int span, const Complex<float>* t
 }
 
 } // namespace
-
-bool LaneFft::suits(int length) {
-    return !radices_of(length).empty();
-}
 
 LaneFft::LaneFft(int length) : bins_{0} {
     const std::vector<int> radices = radices_of(length);

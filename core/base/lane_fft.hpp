@@ -11,12 +11,10 @@
 namespace phasor {
 
 /// Transforms as many lines at once as a vector register has floats, with no shuffle and no reordering. Element i of
-/// all the lines is one Complex of two vectors. This is three times as fast as FFTW on one line after another.
+/// all the lines is one Complex of two vectors.
 class LaneFft {
 public:
-    /// Whether the length has no factor but 2, 3 and 5.
-    static bool suits(int length);
-
+    /// The length may have no factor but 2, 3 and 5.
     explicit LaneFft(int length);
 
     /// From the natural order, into that of `bins`.

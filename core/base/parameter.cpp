@@ -26,7 +26,11 @@ bool is_allowed(const Parameter& parameter, double value) {
 double parse_allowed_number(const Parameter& parameter, std::string_view text) {
     double value = 0;
     try {
-        value = parse_quantity(text, parameter.dimension);
+        // With colons, an angle that runs round a whole turn from zero is a right ascension.
+        const auto parts = parameter.dimension == Dimension::angle ? parse_sexagesimal(text) : std::nullopt;
+        const bool in_hours = text.find('h') != std::string_view::npos ||
+                              (text.find(':') != std::string_view::npos && parameter.allowed == Range{0, 360 * degree});
+        value = parts ? *parts * (in_hours ? 15 : 1) * degree : parse_quantity(text, parameter.dimension);
     } catch (const UsageError& error) {
         throw UsageError(fmt::format("{}: {}", parameter.name, error.what()));
     }

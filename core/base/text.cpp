@@ -1,6 +1,7 @@
 #include "core/base/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -53,6 +54,25 @@ std::optional<double> parse_number(std::string_view text) {
     text = trimmed(text);
     const auto value = take_number(text);
     return text.empty() ? value : std::nullopt;
+}
+
+std::optional<double> parse_sexagesimal(std::string_view text) {
+    constexpr std::array<std::array<std::string_view, 4>, 3> marks{
+        {{":", "h", "d", "°"}, {":", "m", "′", "'"}, {"s", "″", "\"", ""}}};
+    std::array<double, 3> parts{};
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        const auto number = take_number(text = trimmed(text));
+        const auto* mark =
+            std::ranges::find_if(marks[part], [&](std::string_view one) { return text.starts_with(one); });
+        if (!number || mark == marks[part].end()) {
+            return std::nullopt;
+        }
+        parts[part] = *number;
+        text.remove_prefix(mark->size());
+    }
+    const auto [whole, minutes, seconds] = parts;
+    const bool valid = trimmed(text).empty() && minutes >= 0 && minutes < 60 && seconds >= 0 && seconds <= 60;
+    return valid ? std::optional(whole + std::copysign(minutes / 60 + seconds / 3600, whole)) : std::nullopt;
 }
 
 } // namespace phasor

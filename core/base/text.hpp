@@ -21,4 +21,7 @@ std::optional<double> take_number(std::string_view& text);
 /// The finite number that is the whole of `text`.
 std::optional<double> parse_number(std::string_view text);
 
+/// "-26:42:11.9", "-26d42m11.9s", "−26°42′11″" or "12h30m49s", in its largest unit.
+std::optional<double> parse_sexagesimal(std::string_view text);
+
 } // namespace phasor

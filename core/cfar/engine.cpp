@@ -33,6 +33,10 @@ public:
             [&](Detector& detector, const Cube& cube) {
                 detector.load(cube.array);
                 map_ = {};
+            },
+            [&](const Cube& cube) {
+                return static_cast<double>(cube.array.shape.size()) *
+                       (settings.text("input-kind") == "map" && settings.text("threshold-map") != "always" ? 8 : 30);
             });
         const Cube& cube = staged_.input();
         Detector& detector = staged_.processor();
@@ -179,6 +183,13 @@ private:
         const std::vector<Target> targets = group_targets(
             set, {settings_.integer("join"), grouping == "peaks", chain_ ? chain_->row_scales : std::vector<float>()},
             *map_.raster, detector, design_noise_meter(request_), progress);
+        if (std::ranges::any_of(targets, [&](const Target& one) {
+                return one.cells > 1000 && 4 * one.extent.rows > facts_.shape.rows &&
+                       4 * one.extent.columns > facts_.shape.columns;
+            })) {
+            result.notes.emplace_back("one target spans much of the map, as side lobes do where there is no noise; set "
+                                      "grouping to peaks to split it");
+        }
         std::optional<Truth> truth;
         if (const auto& planted = staged_.input().truth) {
             truth = {*planted, chain_ ? Pixel{facts_.spacing.row + 1, 2 * facts_.spacing.column} : Pixel{}};

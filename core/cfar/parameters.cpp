@@ -224,7 +224,10 @@ const EngineDescription& description() {
         .inspection_hint = "Click for a cut with its threshold",
         .layers = {"mask", "map", "threshold", "raw", "range", "mti"},
         .outputs = {".npy", ".tif", ".img", ".png", ".pdf", ".csv"},
-        .suggested_sweep = {"Sweep rank against Pd", {{"rank", "4:32:8"}}, {{"detector", "os"}}, "pd"},
+        .suggested_sweep = {"Sweep rank against Pd",
+                            {{"rank", "4:32:8"}},
+                            {{"detector", "os"}, {"along", "range"}, {"guard", "auto"}, {"reference", "16"}},
+                            "pd"},
         .sources = 1};
     return engine;
 }

@@ -85,7 +85,9 @@ Table make_table(const PlainFrame& frame, const std::vector<Target>& targets, co
         table.columns.push_back({"verdict", "Verdict"});
     }
     for (const Target& target : targets) {
-        std::vector<Value>& row = table.rows.emplace_back(std::vector<Value>{target.row, target.column});
+        std::vector<Value>& row = table.rows.emplace_back();
+        row.reserve(table.columns.size());
+        row.insert(row.end(), {target.row, target.column});
         if (x) {
             row.emplace_back(frame.x.at(target.column));
         }

@@ -35,6 +35,7 @@ struct ThresholdJob {
 template <class T>
 struct SortingJob : ThresholdJob<T> {
     static constexpr int most_cells = 32;
+    static constexpr int half = most_cells / 2;
 
     Lanes<int, most_cells> offsets{}; ///< in a tile's copy
 
@@ -51,36 +52,57 @@ struct SortingJob : ThresholdJob<T> {
         const int used = this->rule.stencil.cells();
         team.for_each_group(region.shape, [&](int row, int column) {
             const float* centre = this->tiling.around(copy, row, column).centre;
-            Lanes<Lanes<float, lanes>, most_cells> cells;
-            Lanes<int, lanes> count{};
+            // Powers order as their bits do, and NaN's come after all.
+            Lanes<Lanes<unsigned, lanes>, most_cells> cells;
             PHASOR_UNROLL(32)
             for (int i = 0; i < most_cells; ++i) {
                 for_lanes<lanes>([&](int lane) {
-                    const float cell = centre[offsets[i] + lane];
-                    const bool present = i < used && !std::isnan(cell);
-                    cells[i][lane] = present ? cell : std::numeric_limits<float>::infinity();
-                    count[lane] += present ? 1 : 0;
+                    cells[i][lane] = i < used ? std::bit_cast<unsigned>(centre[offsets[i] + lane]) : ~0U;
                 });
             }
-            sort<0, most_cells>(cells);
+            sort<0, half>(cells);
+            sort<half, half>(cells);
+
+            Lanes<int, lanes> index;
             Lanes<double, lanes> thresholds;
             for (int lane = 0; lane < lanes; ++lane) {
-                const Factor factor = this->rule.factor(count[lane]);
-                thresholds[lane] = factor.alpha * pick<0, most_cells>(cells, lane, factor.rank - 1);
+                const Factor factor = this->rule.factor(count_present(cells, lane));
+                index[lane] = factor.rank - 1;
+                thresholds[lane] = factor.alpha;
             }
+            keep_side<half>(cells, index);
+            for_lanes<lanes>([&](int lane) { thresholds[lane] *= std::bit_cast<float>(cells[0][lane]); });
             this->store(region, {row, column}, thresholds);
         });
     }
 
-    /// By a tree of choices, since registers cannot be indexed.
-    template <int first, int count, class Cells>
-    PHASOR_PORTABLE static float pick(const Cells& cells, int lane, int index) {
-        if constexpr (count == 1) {
-            return cells[first][lane];
-        } else {
-            const float low = pick<first, count / 2>(cells, lane, index);
-            const float high = pick<first + count / 2, count / 2>(cells, lane, index);
-            return (index & count / 2) != 0 ? high : low;
+    template <class Cells>
+    PHASOR_PORTABLE static int count_present(const Cells& cells, int lane) {
+        constexpr unsigned infinity = 0x7f800000U;
+        if (greater(cells[half - 1][lane], cells[most_cells - 1][lane]) <= infinity) {
+            return most_cells;
+        }
+        int count = 0;
+        PHASOR_UNROLL(32)
+        for (int i = 0; i < most_cells; ++i) {
+            count += cells[i][lane] <= infinity ? 1 : 0;
+        }
+        return count;
+    }
+
+    /// Of two sorted halves, leaves the cell with this index first: a bitonic merge that follows only its side.
+    template <int count, class Cells, int lanes>
+    PHASOR_PORTABLE static void keep_side(Cells& cells, const Lanes<int, lanes>& index) {
+        PHASOR_UNROLL(16)
+        for (int i = 0; i < count; ++i) {
+            for_lanes<lanes>([&](int lane) {
+                const unsigned own = cells[i][lane];
+                const unsigned other = cells[count == half ? most_cells - 1 - i : i + count][lane];
+                cells[i][lane] = (index[lane] & count) != 0 ? greater(own, other) : lesser(own, other);
+            });
+        }
+        if constexpr (count > 1) {
+            keep_side<count / 2>(cells, index);
         }
     }
 
@@ -108,12 +130,12 @@ struct SortingJob : ThresholdJob<T> {
     }
 
     template <int lanes>
-    PHASOR_PORTABLE static void order(Lanes<float, lanes>& low, Lanes<float, lanes>& high) {
-        for_lanes<lanes>([&](int lane) { // as whole numbers, which order the same and need no care for NaN
-            const auto a = std::bit_cast<int>(low[lane]);
-            const auto b = std::bit_cast<int>(high[lane]);
-            low[lane] = std::bit_cast<float>(lesser(a, b));
-            high[lane] = std::bit_cast<float>(greater(a, b));
+    PHASOR_PORTABLE static void order(Lanes<unsigned, lanes>& low, Lanes<unsigned, lanes>& high) {
+        for_lanes<lanes>([&](int lane) {
+            const unsigned a = low[lane];
+            const unsigned b = high[lane];
+            low[lane] = lesser(a, b);
+            high[lane] = greater(a, b);
         });
     }
 };

@@ -29,27 +29,49 @@ std::vector<HeaderEntry> coordinate_entries(const SkyFrame& frame) {
     return entries;
 }
 
-/// Its planes' frequencies are listed too, since bands with gaps are not evenly spaced.
+/// NaN if it has none.
+double stated(const Layer& plane, std::string_view keyword) {
+    const auto entry = std::ranges::find(plane.header, keyword, &HeaderEntry::keyword);
+    return entry == plane.header.end() ? NAN : std::get<double>(entry->value);
+}
+
+/// The axis is one of frequency only where that is even; the planes' frequencies are always listed.
 std::vector<HeaderEntry> cube_entries(const std::vector<Layer>& planes) {
-    const auto frequency = [](const Layer& plane) {
-        return std::get<double>(std::ranges::find(plane.header, "RESTFRQ", &HeaderEntry::keyword)->value);
-    };
-    std::vector<HeaderEntry> entries{
-        {"CTYPE3", "FREQ"},
-        {"CRPIX3", 1.0},
-        {"CRVAL3", frequency(planes.front())},
-        {"CDELT3", (frequency(planes.back()) - frequency(planes.front())) / static_cast<double>(planes.size() - 1)},
-        {"CUNIT3", "Hz"}};
-    for (int number = 1; const Layer& plane : planes) {
-        for (const HeaderEntry& entry : plane.header) {
-            if (const std::string stem = entry.keyword == "RESTFRQ" ? "FREQ" : entry.keyword;
-                stem == "FREQ" || stem == "BMAJ" || stem == "BMIN" || stem == "BPA") {
-                entries.push_back({stem + std::to_string(number), entry.value, entry.comment});
-            }
-        }
-        ++number;
+    const double first = stated(planes.front(), "RESTFRQ");
+    const double step = (stated(planes.back(), "RESTFRQ") - first) / static_cast<double>(planes.size() - 1);
+    std::vector<HeaderEntry> entries{{"CRPIX3", 1.0}};
+    bool is_even = true;
+    for (int index = 0; const Layer& plane : planes) {
+        is_even = is_even && std::abs(stated(plane, "RESTFRQ") - first - index * step) < 1e-3 * std::abs(step);
+        entries.push_back({"FREQ" + std::to_string(++index), stated(plane, "RESTFRQ"), "[Hz]"});
     }
+    entries.insert(entries.end(), {{"CTYPE3", is_even ? "FREQ" : "PLANE"},
+                                   {"CRVAL3", is_even ? first : 1},
+                                   {"CDELT3", is_even ? step : 1},
+                                   {"CUNIT3", is_even ? "Hz" : ""}});
     return entries;
+}
+
+/// As CASA and CARTA read them.
+void write_beams(const FitsFile& file, const std::vector<Layer>& planes) {
+    file.call(ffpkyl, "CASAMBM", 1, "a beam for each plane");
+    file.call(ffcrtb, BINARY_TBL, 0, 0, nullptr, nullptr, nullptr, "BEAMS");
+    int column = 0;
+    for (std::string name : {"BMAJ", "BMIN", "BPA", "CHAN", "POL"}) {
+        std::string form = ++column <= 3 ? "1E" : "1J";
+        file.call(fficol, column, name.data(), form.data());
+        file.write({{"TUNIT" + std::to_string(column), column <= 2 ? "arcsec" : column == 3 ? "deg" : ""}});
+    }
+    file.call(ffpkyj, "NCHAN", std::ssize(planes), "");
+    file.call(ffpkyj, "NPOL", 1, "");
+    for (int row = 1; const Layer& plane : planes) {
+        column = 0;
+        for (double value :
+             {3600 * stated(plane, "BMAJ"), 3600 * stated(plane, "BMIN"), stated(plane, "BPA"), row - 1.0, 0.0}) {
+            file.call(ffpcld, ++column, row, 1, 1, &value);
+        }
+        ++row;
+    }
 }
 
 } // namespace
@@ -77,6 +99,9 @@ void write_fits(const std::filesystem::path& path, const Layer& layer) {
         file.write(entries);
         void* data = std::visit([](auto& values) -> void* { return values.data(); }, pixels);
         file.call(ffppr, single ? TFLOAT : TDOUBLE, 1, static_cast<LONGLONG>(shape.size()) * lengths[2], data);
+        if (layer.planes) {
+            write_beams(file, *layer.planes);
+        }
         file.close();
     });
 }

@@ -42,21 +42,9 @@ std::optional<double> number_in(std::string field, char separator) {
     return parse_number(field);
 }
 
-/// "-26:42:11.9", "-26d42m11.9s" or "12h30m49s", in its largest unit.
 std::optional<double> sexagesimal_in(std::string field, char separator) {
-    if (field.ends_with('s')) {
-        field.pop_back();
-        std::ranges::replace_if(field, [](char c) { return c == 'h' || c == 'd' || c == 'm'; }, ':');
-    }
-    const Fields parts = split(field, ':');
-    if (parts.size() != 3) {
-        return std::nullopt;
-    }
-    const double whole = number_in(parts[0], separator).value_or(NAN);
-    const double minutes = number_in(parts[1], separator).value_or(NAN);
-    const double seconds = number_in(parts[2], separator).value_or(NAN);
-    const bool valid = !std::isnan(whole) && minutes >= 0 && minutes < 60 && seconds >= 0 && seconds <= 60;
-    return valid ? std::optional(whole + std::copysign(minutes / 60 + seconds / 3600, whole)) : std::nullopt;
+    std::ranges::replace(field, ',', separator == ';' ? '.' : ',');
+    return parse_sexagesimal(field);
 }
 
 bool is_numeric(const std::string& field, char separator) {

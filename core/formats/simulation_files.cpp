@@ -15,6 +15,19 @@
 namespace phasor {
 namespace {
 
+void turn_north_up(SkyPicture& picture, bool mirrors_columns, bool mirrors_rows) {
+    const Shape shape = picture.fluxes.shape;
+    float* pixels = picture.fluxes.numbers.data();
+    if (mirrors_rows) {
+        std::reverse(pixels, pixels + shape.size());
+    } // which mirrors the columns too
+    for (int row = 0; mirrors_columns != mirrors_rows && row < shape.rows; ++row) {
+        std::reverse(pixels + shape.index(row, 0), pixels + shape.index(row + 1, 0));
+    }
+    picture.middle = {mirrors_rows ? (shape.rows - 1) / 2 : shape.rows / 2,
+                      mirrors_columns ? (shape.columns - 1) / 2 : shape.columns / 2};
+}
+
 SkyPicture read_fits_sky(const std::filesystem::path& path) {
     const FitsFile file = FitsFile::open(path);
     if (file.number("NAXIS").value_or(0) < 2 ||
@@ -27,18 +40,36 @@ SkyPicture read_fits_sky(const std::filesystem::path& path) {
     float* pixels = picture.fluxes.numbers.data();
     file.call(ffgpve, 1, 1, static_cast<LONGLONG>(shape.size()), 0.0F, pixels, nullptr);
 
-    const double step = file.number("CDELT1").value_or(file.number("CD1_1").value_or(0)) * degree;
-    picture.cell =
-        step != 0 && file.text("CTYPE1").value_or("").starts_with("RA") ? std::optional(std::abs(step)) : std::nullopt;
-    for (int row = 0; picture.cell && step > 0 && row < shape.rows; ++row) {
-        std::reverse(pixels + shape.index(row, 0), pixels + shape.index(row + 1, 0));
+    const auto number = [&](const char* keyword, double otherwise) { return file.number(keyword).value_or(otherwise); };
+    const double step = number("CD1_1", number("CDELT1", 0) * number("PC1_1", 1)) * degree;
+    const double row_step = number("CD2_2", number("CDELT2", 0) * number("PC2_2", 1)) * degree;
+    if (step != 0 && (file.text("CTYPE1").value_or("").starts_with("RA"))) {
+        if (std::abs(std::abs(row_step / step) - 1) > 1e-6 || std::abs(number("CROTA2", 0)) +
+                                                                      std::abs(number("PC1_2", 0)) +
+                                                                      std::abs(number("CD1_2", 0) * degree / step) >
+                                                                  1e-6) {
+            throw Error("a sky's pixels must be square, with north up; regrid it first");
+        }
+        picture.cell = std::abs(step);
+        turn_north_up(picture, step > 0, row_step < 0);
     }
-    const double beam_area = pi / (4 * std::numbers::ln2) * file.number("BMAJ").value_or(0) *
-                             file.number("BMIN").value_or(0) * degree * degree;
-    if (picture.cell && beam_area > 0 && lower_case(file.text("BUNIT").value_or("")) == "jy/beam") {
-        std::transform(pixels, pixels + shape.size(), pixels,
-                       [beams = static_cast<float>(step * step / beam_area)](float value) { return value * beams; });
+
+    const std::string unit = file.text("BUNIT").value_or("");
+    double scale = 1;
+    if (const std::size_t slash = std::min(unit.find_first_of("/ "), unit.size()); slash > 0) {
+        scale = parse_quantity("1" + unit.substr(0, slash), Dimension::flux);
+        if (lower_case(unit).find("beam") != std::string::npos) {
+            const double beam_area =
+                pi / (4 * std::numbers::ln2) * number("BMAJ", 0) * number("BMIN", 0) * degree * degree;
+            scale *= picture.cell && beam_area > 0
+                         ? step * step / beam_area
+                         : throw Error("its unit is per beam, but the header lacks the beam or the pixel's size");
+        } else if (slash < unit.size() && lower_case(unit).find("pix") == std::string::npos) {
+            throw Error("its unit is " + unit + "; a sky needs Jy/pixel or Jy/beam");
+        }
     }
+    std::transform(pixels, pixels + shape.size(), pixels,
+                   [=](float value) { return static_cast<float>(value * scale); });
     return picture;
 }
 

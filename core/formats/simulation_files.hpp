@@ -18,6 +18,7 @@ radio::SkyModel read_sky_model(const std::filesystem::path& path, SkyPosition ph
 /// Point sources on a grid, with east to the left and row 0 in the south.
 struct SkyPicture {
     HostArray fluxes;
+    Pixel middle{fluxes.shape.rows / 2, fluxes.shape.columns / 2};
     std::optional<double> cell; ///< where the file states it
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/engine.hpp"
+#include "core/base/parallel.hpp"
 #include "core/formats/input_identity.hpp"
 
 #include <functional>
@@ -15,9 +16,10 @@ public:
 
     /// Calls `load()` only if the input or a parameter of `groups` has changed, and `upload(processor, input)` only
     /// for a new input or back end. Notes the times and the device in `result`. If loading fails, nothing is lost.
-    template <class Load, class Upload>
+    /// `work(input)` is a rough guess at one CPU core's nanoseconds.
+    template <class Load, class Upload, class Work>
     void prepare(const Settings& settings, std::span<const std::string_view> groups, Result& result, Progress& progress,
-                 Load load, Upload upload) {
+                 Load load, Upload upload, Work work) {
         if (InputIdentity identity(settings, groups); identity_ != identity) {
             progress.begin(settings.is_simulated() ? "Simulating" : "Reading");
             const Stopwatch watch;
@@ -31,7 +33,9 @@ public:
             progress.begin("Uploading");
             const Stopwatch watch;
             processor_.reset();
-            auto processor = make_(backend);
+            constexpr double starting_a_gpu = 2.5e8;
+            const bool is_small = work(*input_) < starting_a_gpu * std::sqrt(thread_count());
+            auto processor = make_(backend == Backend::automatic && is_small ? Backend::nearest : backend);
             upload(*processor, *input_);
             processor_ = std::move(processor);
             backend_ = backend;
@@ -44,7 +48,6 @@ public:
     /// The next `prepare` loads again.
     void mark_spent() { identity_.reset(); }
 
-    [[nodiscard]] const std::optional<InputIdentity>& identity() const { return identity_; }
     [[nodiscard]] Input& input() const { return *input_; }
     [[nodiscard]] Processor& processor() const { return *processor_; }
     [[nodiscard]] const Factory<Processor>& factory() const { return make_; }

@@ -8,9 +8,9 @@ namespace phasor {
 namespace {
 
 /// Quoted where it must be. A spreadsheet would run text that starts like a formula, so that gets an apostrophe.
-std::string field(const Value& value) {
+std::string field(const Value& value, int digits = 9) {
     if (const auto* number = std::get_if<double>(&value)) {
-        return std::isnan(*number) ? "" : fmt::format("{:.9g}", *number);
+        return std::isnan(*number) ? "" : fmt::format("{:.{}g}", *number, digits);
     }
     std::string text = std::get<std::string>(value).find_first_of("=+-@") == 0 ? "'" : "";
     for (const char letter : std::get<std::string>(value)) {
@@ -28,7 +28,8 @@ std::string csv_text(const Table& table) {
     }
     for (const std::vector<Value>& row : table.rows) {
         for (const Value& value : row) {
-            text += field(value) + (&value == &row.back() ? '\n' : ',');
+            text += field(value, std::max(9, 5 + table.columns[&value - row.data()].decimals)) +
+                    (&value == &row.back() ? '\n' : ',');
         }
     }
     return text;

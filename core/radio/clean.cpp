@@ -2,6 +2,8 @@
 
 #include "core/radio/local_noise.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace phasor::radio {
@@ -119,7 +121,16 @@ bool Clean::major_cycle(StageTimer& timer, Progress& progress) {
     std::vector<Component> pixels = candidates(threshold, mask_level);
     const double peak = pixels.empty() ? 0 : size_of(std::ranges::max(pixels, {}, size_of));
     // An automatic threshold is not worth a major cycle for its last tenth.
-    if (has_settled_ || peak <= greater(threshold, 1.1 * automatic_threshold) || has_reached_a_limit()) {
+    if (has_settled_ || peak <= greater(threshold, 1.1 * automatic_threshold)) {
+        const double given = settings_.number("threshold");
+        if (now.peak > greater(given, given > 0 ? 0 : 0.1 * steps_.front().peak)) {
+            shortfall_ = fmt::format("a peak of {} is left, within auto-mask or auto-threshold times the residual's "
+                                     "scatter. If that is side lobes and not noise, lower them",
+                                     format_quantity(now.peak, Dimension::flux, 3));
+        }
+        return false;
+    }
+    if (has_reached_a_limit()) {
         return false;
     }
 

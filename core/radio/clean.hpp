@@ -30,7 +30,7 @@ public:
     [[nodiscard]] const std::vector<Component>& model() const { return model_; }
     /// From the dirty image on.
     [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
-    /// Empty unless it has stopped short of its threshold.
+    /// Why it has stopped with much left, if it has.
     [[nodiscard]] const std::string& shortfall() const { return shortfall_; }
 
 private:

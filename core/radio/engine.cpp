@@ -45,12 +45,13 @@ public:
     Result run(const Settings& settings, Progress& progress) override {
         Result result;
         clean_.reset();
+        cube_notes_.clear();
         prepare(settings, result, progress);
         settings_ = settings;
         progress.begin("Imaging");
         StageTimer timer;
         if (settings.integer("output-channels") > 1) {
-            result.layers.push_back(image_cube(settings, visibilities(), imager(), progress));
+            result.layers.push_back(image_cube(settings, visibilities(), imager(), cube_notes_, progress));
             timer.finish("cube");
         }
         job_ = prepare_job(settings, visibilities(), chosen_channels(settings, visibilities()), imager(), timer);
@@ -97,19 +98,14 @@ public:
                                                "is within reach of this precision and memory");
         }
         if (clean_ && !clean_->shortfall().empty()) {
-            result.notes.push_back("CLEAN stopped above its threshold: " + clean_->shortfall());
+            result.notes.push_back(std::string(stopped_early) + clean_->shortfall());
         }
         if (!clean_) {
             find_beam(result, progress);
         }
         const std::string& finds = settings_.text("find-sources");
         if (beam_ && (finds == "yes" || (finds == automatic && clean_))) {
-            progress.begin("Finding sources");
-            Layer& image = result.layer(clean_ ? "restored" : "dirty");
-            report_sources(result, image,
-                           find_sources(*image.raster, local_noise(result, *beam_), shape_of(*beam_, job_.rule.cell),
-                                        settings_.number("source-threshold"), imager(), progress),
-                           *beam_, input().truth);
+            list_sources(result, *beam_, progress);
         }
         result.milliseconds.check = watch.milliseconds() - (result.milliseconds.compute - computed);
     }
@@ -138,7 +134,8 @@ private:
                 }
                 return loaded;
             },
-            [](Imager& imager, const Loaded& loaded) { imager.load(loaded.input->visibilities); });
+            [](Imager& imager, const Loaded& loaded) { imager.load(loaded.input->visibilities); },
+            [&](const Loaded& loaded) { return guess_work(settings, loaded.input->visibilities); });
     }
 
     void add_layers(Result& result) const {
@@ -177,6 +174,7 @@ private:
         }
         set_levels(result, dirty, dirty);
         describe_job(result, settings_, visibilities(), job_);
+        result.notes.insert(result.notes.end(), cube_notes_.begin(), cube_notes_.end());
         set_metric(result, bytes_metric("kernel_bytes", "Kernel memory", image.kernel_bytes));
         set_metric(result, bytes_metric("grid_bytes", "Grid memory", job_.plan.grid_bytes()));
         set_metric(result, bytes_metric("peak_bytes", "Peak memory", imager().peak_bytes()));
@@ -204,6 +202,25 @@ private:
         } else {
             result.notes.emplace_back("the PSF has no closed main lobe, so there is no beam");
         }
+    }
+
+    void list_sources(Result& result, const Beam& beam, Progress& progress) const {
+        progress.begin("Finding sources");
+        Layer& image = result.layer(clean_ ? "restored" : "dirty");
+        const std::array always_positive{"I", "XX", "YY", "RR", "LL"};
+        const SourceSearch search{shape_of(beam, job_.rule.cell), settings_.number("source-threshold"),
+                                  3 * lesser(settings_.number("accuracy"), 1e-3) *
+                                      result.layer("dirty").statistics.maximum,
+                                  std::ranges::count(always_positive, visibilities().info.polarisation) == 0};
+        const std::vector<FoundSource> sources =
+            find_sources(*image.raster, local_noise(result, beam), search, imager(), progress);
+        const std::vector<Match> matches = input().truth && input().observation
+                                               ? match_truth(as_selected(*input().truth, input().observation->frequency,
+                                                                         visibilities(), job_.rule.selection),
+                                                             sources, image, beam)
+                                               : std::vector<Match>();
+        report_sources(result, image, sources, matches);
+        report_truth(result, matches, sources, job_.rule.cell);
     }
 
     void begin_cleaning(Result& result, Progress& progress) {
@@ -306,6 +323,7 @@ private:
     Job job_;
     std::optional<Beam> beam_;
     std::optional<Clean> clean_;
+    std::vector<std::string> cube_notes_;
 };
 
 } // namespace

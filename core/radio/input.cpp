@@ -55,8 +55,12 @@ void observe_picture(SkyPicture picture, double width, Visibilities& visibilitie
     if (coverage.used == 0) {
         throw UsageError("every baseline is too long for the picture's pixels; lower sky-width");
     }
-    const Lattice lattice{
-        .shape = shape, .reference = {shape.rows / 2, shape.columns / 2}, .step_l = -cell, .step_m = cell};
+    if (coverage.too_long > 0) {
+        visibilities.info.notes.push_back(
+            format_count(coverage.too_long) +
+            " samples are too long for the sky's pixels, and see nothing of it; lower sky-width to include them");
+    }
+    const Lattice lattice{.shape = shape, .reference = picture.middle, .step_l = -cell, .step_m = cell};
     const Plan plan =
         plan_imaging({.image = lattice, .accuracy = 1e-5, .must_predict = true}, coverage, tilt, imager.workload());
     StageTimer timer;

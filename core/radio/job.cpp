@@ -123,10 +123,11 @@ Job prepare_job(const Settings& settings, const Visibilities& visibilities, Chan
 
 void require_samples(const Job& job, const Visibilities& visibilities) {
     if (job.coverage.used == 0) {
-        throw Error(job.coverage.too_long > 0
-                        ? "nothing is left to image: " + too_long_note(job, visibilities)
-                        : fmt::format("no sample is selected{}; {}", job.rule.taper > 0 ? " or left by the taper" : "",
-                                      what_there_is(visibilities)));
+        if (job.coverage.too_long > 0) {
+            throw Error("nothing is left to image: " + too_long_note(job, visibilities));
+        }
+        throw UsageError(fmt::format("no sample is selected{}; {}", job.rule.taper > 0 ? " or left by the taper" : "",
+                                     what_there_is(visibilities)));
     }
 }
 
@@ -148,6 +149,14 @@ std::string too_long_note(const Job& job, const Visibilities& visibilities) {
     return fmt::format("{} of {} samples lie on baselines too long for a cell of {}; a cell of {} keeps all",
                        format_count(job.coverage.too_long), format_count(job.coverage.too_long + job.coverage.used),
                        format_quantity(job.rule.cell, Dimension::angle), format_quantity(sufficient, Dimension::angle));
+}
+
+double guess_work(const Settings& settings, const Visibilities& visibilities) {
+    const ImagingRequest request = request_from(settings, visibilities);
+    const bool is_cheapest = request.method == Method::automatic || request.method == Method::fft;
+    return (250 * static_cast<double>(visibilities.usable_samples()) +
+            120 * static_cast<double>(request.image.shape.size())) *
+           (is_cheapest ? 1 : 20) * (request.must_predict ? 12 : 1) * settings.number("output-channels");
 }
 
 } // namespace phasor::radio

@@ -39,4 +39,7 @@ bool promises_accuracy(const ImagingRequest& request);
 
 std::string too_long_note(const Job& job, const Visibilities& visibilities);
 
+/// Roughly one CPU core's nanoseconds, before there is a plan.
+double guess_work(const Settings& settings, const Visibilities& visibilities);
+
 } // namespace phasor::radio

@@ -50,7 +50,7 @@ Parameters centre_parameters() {
                          .label = std::move(label),
                          .dimension = Dimension::angle,
                          .initial = "0deg",
-                         .allowed = {-1, 1},
+                         .allowed = {-57 * degree, 57 * degree},
                          .slider = {-15 * degree, 15 * degree},
                          .help = "Moves the image " + way +
                                  " along the tangent plane, which stays that of the phase centre."};
@@ -79,7 +79,7 @@ Parameters selection_parameters() {
                          .label = std::move(label),
                          .dimension = Dimension::time,
                          .initial = "auto",
-                         .allowed = {0, 1e10},
+                         .allowed = {0, 3.6e9},
                          .slider = {1, 43200},
                          .help = "From the first sample, and included."};
     };

@@ -123,6 +123,7 @@ private:
                 axes = w_choices_.accurate(w_max, reach_of(plan));
             } else if (*request_.w_planes > 0) {
                 axes = {w_choices_.with_planes(*request_.w_planes, w_max, reach_of(plan))};
+                cut_into_facets(plan, count, axes.front().kernel.kind != KernelKind::flat);
             }
             for (const WAxis& axis : axes) {
                 plan.w = axis;
@@ -152,6 +153,7 @@ private:
             const int enough = w_choices_.fewest_planes(w_max, reach_of(plan)).value_or(1);
             plan.w =
                 w_choices_.with_planes(request_.w_planes.value_or(greater(suggested, enough)), w_max, reach_of(plan));
+            cut_into_facets(plan, count, plan.w.kernel.kind != KernelKind::flat);
         }
         // The window's value at the grid's edge is the error, once the window at the facet's edge is divided out.
         // That division amplifies rounding too, so the facet keeps well inside its grid.

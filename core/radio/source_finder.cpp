@@ -14,8 +14,10 @@ public:
         : values_(floats_of(image)), shape_(image.shape()), taken_(shape_.size()),
           beam_width_(greater(beam_width, 1.5)) {}
 
-    /// Empty if the pixel is no peak, or belongs to a brighter one.
-    std::vector<Component> claim(const Component& peak, float noise) {
+    /// Empty if the pixel is no peak, or belongs to a brighter one. A negative peak's values are negated.
+    std::vector<Component> claim(Component peak, float noise) {
+        sign_ = std::copysign(1.0F, peak.value);
+        peak.value *= sign_;
         if (taken_[index_of(peak.pixel)] || !is_summit(peak)) {
             return {};
         }
@@ -28,7 +30,7 @@ public:
                 if (!shape_.holds(pixel.row, pixel.column) || taken_[index_of(pixel)]) {
                     continue;
                 }
-                const float value = values_[index_of(pixel)];
+                const float value = sign_ * values_[index_of(pixel)];
                 const double beams =
                     std::hypot(pixel.row - peak.pixel.row, pixel.column - peak.pixel.column) / beam_width_;
                 // The nearest pixels count however faint they are, or the fit would see only upward noise.
@@ -49,7 +51,7 @@ private:
     [[nodiscard]] bool is_summit(const Component& peak) const {
         for (int neighbour = 0; neighbour < 9; ++neighbour) {
             const Pixel pixel{peak.pixel.row + neighbour / 3 - 1, peak.pixel.column + neighbour % 3 - 1};
-            if (!shape_.holds(pixel.row, pixel.column) || !(values_[index_of(pixel)] <= peak.value)) {
+            if (!shape_.holds(pixel.row, pixel.column) || !(sign_ * values_[index_of(pixel)] <= peak.value)) {
                 return false;
             }
         }
@@ -60,6 +62,7 @@ private:
     Shape shape_;
     std::vector<bool> taken_;
     double beam_width_;
+    float sign_ = 1;
 };
 
 /// A free shape costs accuracy, so it is kept only where it is clearly larger than the beam.
@@ -88,25 +91,38 @@ FoundSource measure(const std::vector<Component>& whole, const GaussianShape& be
 
 } // namespace
 
-std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noise, const GaussianShape& beam,
-                                      double threshold, Imager& imager, const Progress& progress) {
-    std::vector<Component> bright = imager.brightest(image, static_cast<float>(threshold) * noise.least());
-    std::erase_if(bright, [&](const Component& point) { return point.value <= threshold * noise.at(point.pixel); });
+std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noise, const SourceSearch& search,
+                                      Imager& imager, const Progress& progress) {
+    const GaussianShape& beam = search.beam;
+    std::vector<Component> bright =
+        imager.brightest(image, static_cast<float>(greater(search.threshold * noise.least(), search.faintest)));
+    std::erase_if(bright, [&](const Component& point) {
+        return (search.takes_negatives ? std::abs(point.value) : point.value) <=
+               search.threshold * noise.at(point.pixel);
+    });
     std::ranges::sort(bright, {}, [](const Component& point) {
-        return std::tuple(-point.value, point.pixel.row, point.pixel.column);
+        return std::tuple(-std::abs(point.value), point.pixel.row, point.pixel.column);
     });
 
     Islands islands(image, beam.widths(1).value_or(Beam{}).major);
     std::vector<std::vector<Component>> claimed;
+    std::vector<float> signs;
     for (auto point = bright.begin(); point != bright.end() && claimed.size() < most_sources; ++point) {
         if (auto island = islands.claim(*point, noise.at(point->pixel)); island.size() >= 3) {
             claimed.push_back(std::move(island));
+            signs.push_back(std::copysign(1.0F, point->value));
         }
     }
     std::vector<FoundSource> sources(claimed.size());
     parallel_for(claimed.size(), [&](std::size_t index) {
         progress.throw_if_cancelled();
         sources[index] = measure(claimed[index], beam, noise.at(claimed[index].front().pixel));
+        sources[index].flux *= signs[index];
+        sources[index].fit.peak *= signs[index];
+    });
+    // One pixel may stand out where no source does.
+    std::erase_if(sources, [&](const FoundSource& source) {
+        return std::abs(source.fit.peak) < 0.6 * search.threshold * source.noise;
     });
     return sources;
 }

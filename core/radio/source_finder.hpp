@@ -15,8 +15,15 @@ struct FoundSource {
 
 inline constexpr std::size_t most_sources = 20'000;
 
-/// The peaks that stand `threshold` times above the noise, the brightest first.
-std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noise, const GaussianShape& beam,
-                                      double threshold, Imager& imager, const Progress& progress);
+struct SourceSearch {
+    GaussianShape beam;
+    double threshold; ///< times the local noise
+    double faintest;  ///< below which the plan's own error could make a peak
+    bool takes_negatives;
+};
+
+/// The brightest first.
+std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noise, const SourceSearch& search,
+                                      Imager& imager, const Progress& progress);
 
 } // namespace phasor::radio

@@ -70,7 +70,7 @@ WAxis WAxisChoices::with_planes(int planes, double w_max, double reach) const {
             best = axis;
         }
     }
-    if (least_error == HUGE_VAL) { // too few planes for any kernel: the nearest one is at least right at the centre
+    if (least_error > 0.3) { // too few planes for any kernel: the nearest one is at least right at the centre
         best = axis_for(1);
         best.kernel = {KernelKind::flat, 1, 0};
     }

@@ -14,6 +14,7 @@ public:
     [[nodiscard]] std::vector<WAxis> accurate(double w_max, double reach) const;
     [[nodiscard]] std::optional<int> fewest_planes(double w_max, double reach) const;
     /// Exactly so many planes: with the narrowest kernel that meets the limits, or else with the least error.
+    /// If they are too few for any, the kernel is `flat`, and suits facets that touch the sky at their centres.
     [[nodiscard]] WAxis with_planes(int planes, double w_max, double reach) const;
 
 private:

@@ -108,15 +108,15 @@ Coverage weigh_samples(const SampleView& samples, const WeightingRule& rule, con
             const Row& row = samples.rows[index];
             const double scale = samples.inverse_wavelengths[row.first_frequency + channel];
             float weight = samples.weights[samples.shape.index(index, channel)];
-            if (weight > 0 && !grid.covers(row.u * scale, row.v * scale)) {
-                weight = 0;
-                ++total.too_long;
-            }
             const float own = weight;
             if (weight > 0 && falloff > 0) {
                 // What it all but removes would only widen the grid.
                 const auto exponent = static_cast<float>(falloff * (row.u * row.u + row.v * row.v) * scale * scale);
                 weight *= exponent < 23 ? std::exp(-exponent) : 0;
+            }
+            if (weight > 0 && !grid.covers(row.u * scale, row.v * scale)) {
+                weight = 0;
+                ++total.too_long;
             }
             if (weight > 0) {
                 if (cells != nullptr) {

@@ -21,16 +21,24 @@ int spread_row(std::size_t index, int count, int rows) {
 }
 
 double baseband_centroid(const Radar& radar, const Complex<float>* echoes) {
-    const auto [pulses, samples] = radar.echoes;
+    const int pulses = radar.echoes.rows;
     const int count = lesser(pulses - 1, 512);
     std::vector<std::complex<double>> products(count);
     parallel_for(count, [&](std::size_t index) {
         const int pulse = spread_row(index, count, pulses - 1);
         const Complex<float>* row = echoes + radar.echoes.index(pulse, 0);
         Complex<double> sum{};
-        for (int sample = 0; sample < samples; ++sample) {
-            sum.add_product({row[samples + sample].re, row[samples + sample].im}, {row[sample].re, -row[sample].im});
-        }
+        vectorised([&, samples = radar.echoes.columns](auto) {
+            const Complex<float>* next = row + samples;
+            double re = 0;
+            double im = 0;
+            PHASOR_VECTOR_REDUCTION(reduction(+ : re, im))
+            for (int i = 0; i < samples; ++i) {
+                re += 1.0 * next[i].re * row[i].re + 1.0 * next[i].im * row[i].im;
+                im += 1.0 * next[i].im * row[i].re - 1.0 * next[i].re * row[i].im;
+            }
+            sum = {re, im};
+        });
         const double time = (pulse + 0.5 - radar.middle_pulse()) / radar.prf;
         sum = sum * unit_phasor<double>(-radar.steering_rate() * time / radar.prf);
         products[index] = {sum.re, sum.im};

@@ -15,6 +15,10 @@ struct ColumnJob {
     Complex<float>* to;
     Shape to_shape;
     int columns;
+    // The rows that are wanted, and where they are to lie in the end. `to` is spoilt if that is elsewhere.
+    int first_kept = 0;
+    Shape kept = to_shape;
+    Complex<float>* out = to;
 };
 
 /// The one implementation of Focuser. Beside a `Device`, a back end's Loops has:
@@ -47,13 +51,13 @@ public:
         Array image(crops ? plan.image.size() : 0);
         const Complex<float>* echoes = input_.data();
         for (const BurstPlan& burst : plan.bursts) {
-            passes.run(burst, std::exchange(echoes, echoes + plan.input.size()), plan.input);
+            ColumnJob last = passes.start(burst, std::exchange(echoes, echoes + plan.input.size()), plan.input);
             if (crops) {
-                copy_block<Device>(image.data() + plan.image.index(burst.first_row, 0), plan.image.columns,
-                                   passes.work.data() + plan.padded.index(burst.first_row - burst.offset, 0),
-                                   plan.padded.columns, {burst.end_row - burst.first_row, plan.image.columns});
-                passes.finish("crop");
+                last.first_kept = burst.first_row - burst.offset;
+                last.kept = {burst.end_row - burst.first_row, plan.image.columns};
+                last.out = image.data() + plan.image.index(burst.first_row, 0);
             }
+            passes.end(last);
         }
         peak_bytes_ = peak.bytes() + shape_.size() * sizeof(Complex<float>);
         return make_raster(std::move(crops ? image : passes.work), plan.image, Reading::decibels);
@@ -76,7 +80,7 @@ public:
             Cpu::discard(echoes.data(), plan.input.index(row + part.rows, 0) * sizeof(Complex<float>));
         }
         passes.finish("move in");
-        passes.run(plan.bursts.front(), work, {plan.input.rows, plan.padded.columns});
+        passes.end(passes.start(plan.bursts.front(), work, {plan.input.rows, plan.padded.columns}));
         for (int row = 0; row < plan.image.rows && plan.padded.columns != piece.columns; row += piece.rows) {
             const Shape part{lesser(piece.rows, plan.image.rows - row), piece.columns};
             copy_block<Device>(staging.data(), part.columns, work + plan.padded.index(row, 0), plan.padded.columns,
@@ -137,21 +141,26 @@ private:
             : plan(to_follow), timer(clock), progress(watcher), phases(plan.rows), window(plan.range_window),
               work(plan.padded.size()) {}
 
-        void run(const BurstPlan& burst, const Complex<float>* echoes, Shape stored) {
+        /// Runs two passes, and returns the third.
+        ColumnJob start(const BurstPlan& burst, const Complex<float>* echoes, Shape stored) {
             const int columns = plan.input.columns;
             Loops::columns({&plan.to_doppler, echoes, stored, work.data(), plan.padded, columns}, progress);
             finish("to Doppler");
             Loops::rows(plan, {phases.data(), window.data(), plan.middle_sample, plan.padded.columns}, work.data(),
                         progress);
             finish("range");
-            Loops::columns({&burst.to_image, work.data(), plan.padded, work.data(), plan.padded, columns}, progress);
+            return {&burst.to_image, work.data(), plan.padded, work.data(), plan.padded, columns};
+        }
+
+        void end(const ColumnJob& last) {
+            Loops::columns(last, progress);
             finish("to image");
         }
 
         void finish(const char* stage) {
             Device::wait();
             timer.finish(stage);
-            progress.report(++finished / (5.0 * static_cast<double>(plan.bursts.size())));
+            progress.report(lesser(++finished / (3.0 * static_cast<double>(plan.bursts.size())), 1.0));
         }
 
         const Plan& plan;

@@ -137,6 +137,9 @@ private:
                 if (!in_place) {
                     focuser.load({echoes.pairs(), echoes.shape.size()}, echoes.shape);
                 }
+            },
+            [&](const HostArray& echoes) {
+                return static_cast<double>(echoes.shape.size()) * (settings.text("autofocus") == "none" ? 30 : 600);
             });
         if (in_place) {
             staged_.mark_spent();

@@ -46,12 +46,13 @@ void ImageAnalysis::check(Result& result, Focuser& focuser, Progress& progress) 
     progress.begin("Measuring");
     const Stopwatch watch;
     const Raster& image = *result.layer("image").raster;
-    targets_ = measure_targets(image, search());
+    targets_ = measure_targets(image, search(), &progress);
     report_targets(result, settings_, targets_);
     add_sharpness(result, focuser.power_sums(image));
     if (const auto entropy = result.metric("entropy"); entropy && result.headline.empty()) {
         result.headline = fmt::format("entropy {:.3f}", *entropy);
     }
+    progress.throw_if_cancelled();
     add_radiometric_resolution(result);
     compare(result, progress);
     result.milliseconds.check = watch.milliseconds();

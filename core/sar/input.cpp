@@ -19,8 +19,10 @@ HostArray simulate(const Settings& settings, const Factory<Focuser>& make_focuse
     }
     const Reflectivity scene =
         settings.names_file("scene") ? picture_scene(read_picture(settings.text("scene"), progress)) : landscape;
-    return simulate_scene(radar, scene, {settings.number("hill-cycles"), 1 - settings.number("decorrelation")},
-                          *make_focuser(settings.choice<Backend>("backend")), progress);
+    return simulate_scene(
+        radar, scene, {settings.number("hill-cycles"), 1 - settings.number("decorrelation")},
+        *make_focuser(settings.text("backend") == automatic ? Backend::nearest : settings.choice<Backend>("backend")),
+        progress);
 }
 
 } // namespace

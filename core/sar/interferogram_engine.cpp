@@ -11,11 +11,18 @@
 namespace phasor::sar {
 namespace {
 
-using ImagePair = std::array<Layer, 2>;
+struct ImagePair {
+    std::array<Layer, 2> images;
+    std::vector<std::string> notes;
+};
 
-Layer image_from_file(const Settings& settings, const std::string& path, Progress& progress) {
+Layer image_from_file(const Settings& settings, const std::string& path, std::vector<std::string>& notes,
+                      Progress& progress) {
     HostArray array = read_array(path, array_selection(settings), {.complex = true}, progress);
     blank_non_finite(array);
+    for (const std::string& note : array.notes) {
+        notes.push_back(fmt::format("{}: {}", path, note));
+    }
     Layer image{.unit = "dB", .frame = array.frame};
     image.fill(make_raster(Buffer<Complex<float>, Cpu>::copy_of({array.pairs(), array.shape.size()}), array.shape,
                            Reading::decibels));
@@ -26,12 +33,13 @@ ImagePair load_pair(const Settings& settings, Progress& progress) {
     if (!settings.is_linked() && (settings.is_simulated() || !settings.names_file("second"))) {
         throw UsageError("an interferogram needs two focused images: a file with another as second, or two sources");
     }
-    ImagePair pair;
+    ImagePair loaded;
+    auto& pair = loaded.images;
     for (std::size_t index = 0; index < 2; ++index) {
-        pair[index] =
-            settings.is_linked()
-                ? settings.feeds()[index].result->layer(settings.feeds()[index].layer)
-                : image_from_file(settings, index == 0 ? settings.input() : settings.text("second"), progress);
+        pair[index] = settings.is_linked()
+                          ? settings.feeds()[index].result->layer(settings.feeds()[index].layer)
+                          : image_from_file(settings, index == 0 ? settings.input() : settings.text("second"),
+                                            loaded.notes, progress);
         pair[index].name = index == 0 ? "first" : "second";
         pair[index].title = index == 0 ? "First image" : "Second image";
         if (!pair[index].raster->is_complex()) {
@@ -42,7 +50,7 @@ ImagePair load_pair(const Settings& settings, Progress& progress) {
         throw Error(fmt::format("the images are {} x {} and {} x {}; they must be registered on one grid", first.rows,
                                 first.columns, second.rows, second.columns));
     }
-    return pair;
+    return loaded;
 }
 
 class InterferogramEngine final : public Engine {
@@ -53,8 +61,10 @@ public:
         Result result{.parameters = settings.values()};
         staged_.prepare(
             settings, std::array<std::string_view, 2>{"Pair", array_group}, result, progress,
-            [&] { return load_pair(settings, progress); }, [](Focuser&, const ImagePair&) {});
-        const auto& [first, second] = staged_.input();
+            [&] { return load_pair(settings, progress); }, [](Focuser&, const ImagePair&) {},
+            [](const ImagePair& pair) { return 4.0 * static_cast<double>(pair.images[0].raster->shape().size()); });
+        const auto& [first, second] = staged_.input().images;
+        result.notes = staged_.input().notes;
         const Shape shape = first.raster->shape();
         const Shape looks = looks_from(settings, shape);
 
@@ -75,8 +85,9 @@ public:
         result.main_layer = "interferogram";
 
         const Statistics& coherence = result.layer("coherence").statistics;
-        const double mean = coherence.sum / static_cast<double>(coherence.count);
-        result.metrics = {{"mean_coherence", "Mean coherence", mean, fmt::format("{:.3f}", mean), true}};
+        const double mean = coherence.sum / greater(static_cast<double>(coherence.count - coherence.zeros), 1.0);
+        result.metrics = {{"mean_coherence", "Mean coherence", mean, fmt::format("{:.3f}", mean), true},
+                          count_metric("looks", "Looks", looks.size())};
         result.headline = "coherence " + result.metrics.front().text;
         result.input_summary = fmt::format("two images of {} x {}", shape.rows, shape.columns);
         result.plan_summary = fmt::format("{} x {} looks", looks.rows, looks.columns);

@@ -116,7 +116,8 @@ Parameters focusing_parameters() {
          .kind = choice,
          .initial = "auto",
          .choices = {"auto", "none"},
-         .help = "auto pads so that nothing wraps round the image's edges. none is faster, and wraps."},
+         .help = "auto pads so that nothing wraps round the image's edges. none only rounds up to a quick length, and "
+                 "wraps."},
         {.name = "memory",
          .label = "Memory",
          .kind = choice,

@@ -42,8 +42,8 @@ Shape padded_shape(const Radar& radar, bool padded) {
     const double columns = samples + radar.sample_rate * radar.sample_rate / std::abs(2 * radar.chirp_rate) +
                            radar.migration() / radar.range_spacing();
     // The other modes' rows are padded to hold their Doppler band, which is no option.
-    return {padded || radar.mode != Mode::stripmap ? padded_length(rows, "pulses") : pulses,
-            padded ? padded_length(columns, "range samples") : samples};
+    return {padded_length(padded || radar.mode != Mode::stripmap ? rows : pulses, "pulses"),
+            padded_length(padded ? columns : samples, "range samples")};
 }
 
 RowPhases row_phases(const Radar& radar, double doppler, int columns) {

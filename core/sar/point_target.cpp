@@ -213,11 +213,16 @@ TargetResponse measure_target(const Raster& image, Pixel brightest, const Target
     return target;
 }
 
-std::vector<TargetResponse> measure_targets(const Raster& complex_image, const TargetSearch& search) {
+std::vector<TargetResponse> measure_targets(const Raster& complex_image, const TargetSearch& search,
+                                            const Progress* progress) {
     const std::vector<Pixel> peaks = find_peaks(complex_image, search.most, search.chip);
     std::vector<TargetResponse> targets(peaks.size());
-    parallel_for(peaks.size(),
-                 [&](std::size_t index) { targets[index] = measure_target(complex_image, peaks[index], search); });
+    parallel_for(peaks.size(), [&](std::size_t index) {
+        if (progress != nullptr) {
+            progress->throw_if_cancelled();
+        }
+        targets[index] = measure_target(complex_image, peaks[index], search);
+    });
     std::ranges::sort(targets, std::greater(), &TargetResponse::power_db);
     return targets;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/parameter.hpp"
+#include "core/base/progress.hpp"
 #include "core/base/raster.hpp"
 #include "core/sar/chip.hpp"
 
@@ -49,6 +50,7 @@ Pixel brightest_in(const Raster& image, const Region& region);
 TargetResponse measure_target(const Raster& image, Pixel brightest, const TargetSearch& search);
 
 /// Up to `most` peaks within 12 dB of the brightest and at least half a chip apart, measured; the brightest first.
-std::vector<TargetResponse> measure_targets(const Raster& complex_image, const TargetSearch& search);
+std::vector<TargetResponse> measure_targets(const Raster& complex_image, const TargetSearch& search,
+                                            const Progress* progress = nullptr);
 
 } // namespace phasor::sar

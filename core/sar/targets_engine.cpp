@@ -20,7 +20,8 @@ public:
             settings, input_groups(settings), result, progress, [&] { return read_image(settings, progress); },
             [](Focuser& focuser, const HostArray& image) {
                 focuser.load({image.pairs(), image.shape.size()}, image.shape);
-            });
+            },
+            [](const HostArray& image) { return 4.0 * static_cast<double>(image.shape.size()); });
         const HostArray& input = staged_.input();
         result.input_summary = fmt::format("{} rows x {} columns", input.shape.rows, input.shape.columns);
         result.notes = input.notes;

@@ -39,7 +39,7 @@ Options options_from(const Settings& settings, const Interferogram& input) {
                           settings.choice<Quality>("quality"),
                           settings.integer("quality-window"),
                           settings.integer("levels"),
-                          static_cast<float>(settings.number("looks")),
+                          static_cast<float>(settings.optional_number("looks").value_or(input.looks)),
                           static_cast<float>(settings.number("goldstein")),
                           static_cast<float>(settings.number("least-coherence")),
                           settings.pair("reference")};
@@ -75,7 +75,8 @@ public:
         Result result{.parameters = settings.values()};
         staged_.prepare(
             settings, input_groups(settings), result, progress, [&] { return load_interferogram(settings, progress); },
-            [](Unwrapper& unwrapper, const Interferogram& input) { unwrapper.load(input); });
+            [](Unwrapper& unwrapper, const Interferogram& input) { unwrapper.load(input); },
+            [](const Interferogram& input) { return 80.0 * static_cast<double>(input.phase.shape.size()); });
         const Interferogram& input = staged_.input();
         const Options options = options_from(settings, input);
 
@@ -167,6 +168,7 @@ private:
                                          .look = layer.look});
             }
         }
+        result.parameters["looks"] = settings.optional_number("looks").value_or(input.looks);
         result.notes = input.phase.notes;
         result.input_summary = fmt::format("{} x {} pixels{}", input.phase.shape.rows, input.phase.shape.columns,
                                            input.coherence ? ", with coherence" : "");

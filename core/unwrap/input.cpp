@@ -97,7 +97,7 @@ Interferogram linked_phase(const Feed& feed) {
     if (phase.look != Look::angles) {
         throw UsageError(fmt::format("a link must bring a wrapped phase, and the layer {} is none", feed.layer));
     }
-    Interferogram input{HostArray(phase)};
+    Interferogram input{.phase = HostArray(phase), .looks = feed.result->metric("looks").value_or(usual_looks)};
     if (feed.result->has_layer("coherence") && feed.result->layer("coherence").raster) {
         input.coherence.emplace(feed.result->layer("coherence"));
     }

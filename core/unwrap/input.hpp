@@ -4,11 +4,14 @@
 
 namespace phasor::unwrap {
 
+inline constexpr double usual_looks = 4;
+
 /// Real arrays of one shape.
 struct Interferogram {
     HostArray phase;                    ///< in radians; NaN where there is no data
     std::optional<HostArray> coherence; ///< from 0 to 1
     std::optional<HostArray> truth;
+    double looks = usual_looks; ///< unless the user says
 };
 
 /// Reads or simulates, and applies the mask.

@@ -152,11 +152,11 @@ const EngineDescription& description() {
                                  {"Looks",
                                   {{.name = "looks",
                                     .label = "Looks",
-                                    .initial = "4",
+                                    .initial = "auto",
                                     .allowed = {1, 1000},
                                     .slider = {1, 21},
                                     .help = "Independent looks in each pixel, which turn coherence into phase noise. "
-                                            "The simulator averages so many."}}},
+                                            "The simulator averages so many. auto is 4, or those of a link."}}},
                                  {"Simulation", simulation_parameters(), when_simulated()},
                                  {"Files", file_parameters()},
                                  {"Result", result_parameters()},

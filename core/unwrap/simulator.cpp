@@ -151,7 +151,7 @@ Interferogram simulate(const Settings& settings, Progress& progress) {
                         lesser(settings.number("worst-coherence"), best)};
     require_memory(48.0 * static_cast<double>(shape.size()), Cpu::available_bytes(), "simulating a scene of this size");
     const std::size_t seed = 4 * static_cast<std::size_t>(settings.integer("seed"));
-    const int looks = settings.integer("looks");
+    const auto looks = static_cast<int>(settings.optional_number("looks").value_or(usual_looks));
     const Field relief = fractal(shape, 2.4F, seed);
     const double relief_slope = rms_slope(relief, shape);
     progress.report(0.2);

@@ -28,6 +28,7 @@ __device__ __forceinline__ void butterfly(Lanes<Complex<float>, radix>& values, 
 }
 
 /// Reads `radix` values, does their butterfly, and writes them. Both functions take the value's number.
+/// A `span` of 0 is for the last stage, which has no twiddles.
 template <int sign, int radix, bool scrambles = (sign < 0), class Load, class Store>
 __device__ __forceinline__ void stage(int place, int span, Load load, Store store) {
     Lanes<Complex<float>, radix> values;
@@ -35,7 +36,7 @@ __device__ __forceinline__ void stage(int place, int span, Load load, Store stor
     for (int i = 0; i < radix; ++i) {
         values[i] = load(i);
     }
-    butterfly<sign, scrambles>(values, place, span);
+    span == 0 ? small_dft<sign>(values) : butterfly<sign, scrambles>(values, place, span);
 #pragma unroll
     for (int i = 0; i < radix; ++i) {
         store(i, values[i]);

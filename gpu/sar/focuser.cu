@@ -19,17 +19,32 @@ struct SarLoops {
         ColumnStep step{job.from, job.from_shape, job.to, job.to_shape, job.columns, factors_at(0)};
         if (pass.directions.empty()) {
             scale_rows(step, step.before);
+            move_out(job);
         }
         for (std::size_t index = 0; index < pass.directions.size(); ++index) {
             step.after = factors_at(index + 1);
             step.direction = pass.directions[index];
+            const bool is_last = index + 1 == pass.directions.size();
+            if (is_last) {
+                std::tie(step.first_kept, step.kept, step.out) = std::tie(job.first_kept, job.kept, job.out);
+            }
             if (!try_fused_columns(step)) {
                 scale_rows(step, step.before);
                 transform_columns(step.to, step.shape, step.columns, step.direction);
                 scale_rows(step, step.after);
+                if (is_last) {
+                    move_out(job);
+                }
             }
             step = {job.to, job.to_shape, job.to, job.to_shape, job.columns};
             progress.throw_if_cancelled();
+        }
+    }
+
+    static void move_out(const sar::ColumnJob& job) {
+        if (job.out != job.to) {
+            copy_block<Cuda>(job.out, job.kept.columns, job.to + job.to_shape.index(job.first_kept, 0),
+                             job.to_shape.columns, {job.kept.rows, job.columns});
         }
     }
 

@@ -40,7 +40,7 @@ __device__ void wait_for(const int* counter, int count) {
 }
 
 /// Two stages of decimation in frequency. `write` takes the two digits of each bin, the lower first.
-template <int sign, int outer, class Read, class Write>
+template <int sign, int outer, bool is_last, class Read, class Write>
 __device__ __forceinline__ void two_stages(int place, int span, Read read, Write write) {
     extern __shared__ Complex<float> between[][width];
     const int y = threadIdx.y;
@@ -50,7 +50,7 @@ __device__ __forceinline__ void two_stages(int place, int span, Read read, Write
     __syncthreads();
     for (int run = y; run < outer; run += inner) {
         stage<sign, inner, true>(
-            place, span / outer, [&](int i) { return between[run * inner + i][threadIdx.x]; },
+            place, is_last ? 0 : span / outer, [&](int i) { return between[run * inner + i][threadIdx.x]; },
             [&](int i, Complex<float> value) { write(run + outer * i, value); });
     }
 }
@@ -86,7 +86,7 @@ __global__ void __launch_bounds__(width* inner, 4)
             wait_for(plan.finished + 2 * (strip - plan.slots) + 1, plan.blocks(1));
         }
         with_radix(plan.outer[0], Radices{}, [&](auto outer) {
-            two_stages<sign, outer.value>(
+            two_stages<sign, outer.value, false>(
                 place, step.shape.rows,
                 [&](int index) {
                     const int row = index * lengths[1] + place;
@@ -104,7 +104,7 @@ __global__ void __launch_bounds__(width* inner, 4)
     } else {
         wait_for(plan.finished + 2 * strip, plan.blocks(0));
         with_radix(plan.outer[1], Radices{}, [&](auto outer) {
-            two_stages<sign, outer.value>(
+            two_stages<sign, outer.value, true>(
                 0, outer.value * inner,
                 [&](int index) {
                     return std::bit_cast<Complex<float>>(
@@ -112,8 +112,8 @@ __global__ void __launch_bounds__(width* inner, 4)
                 },
                 [&](int bin, Complex<float> value) {
                     const int row = place + bin * lengths[0];
-                    if (is_used) {
-                        __stcs(as_pair(step.to + step.shape.index(row, column)),
+                    if (is_used && row >= step.first_kept && row - step.first_kept < step.kept.rows) {
+                        __stcs(as_pair(step.out + step.kept.index(row - step.first_kept, column)),
                                std::bit_cast<float2>(
                                    step.after != nullptr
                                        ? value * std::bit_cast<Complex<float>>(__ldg(as_pair(step.after + row)))
@@ -142,11 +142,6 @@ std::pair<int, int> split(int rows, std::integer_sequence<int, radices...>) {
     return {};
 }
 
-int tuning(const char* name, int usual) {
-    const char* text = getenv(name);
-    return text ? atoi(text) : usual;
-}
-
 } // namespace
 
 bool try_fused_columns(const ColumnStep& step) {
@@ -154,10 +149,10 @@ bool try_fused_columns(const ColumnStep& step) {
     if (first == 0) {
         return false;
     }
-    const int strip_cells = tuning("T_CELLS", 512) << 10;
+    constexpr int strip_cells = 256 << 10;
     const int groups = clamped(strip_cells / (step.shape.rows * width), 1, divide_up(step.columns, width));
-    Schedule plan{
-        {first, second}, groups, divide_up(step.columns, groups * width), tuning("T_LAG", 2), tuning("T_SLOTS", 4)};
+    const int lag = clamped(4 * strip_cells / (step.shape.rows * groups * width), 2, 4);
+    Schedule plan{{first, second}, groups, divide_up(step.columns, groups * width), lag, 2 * lag};
     Buffer<Complex<float>, Cuda> scratch(
         Shape{step.shape.rows, lesser(plan.slots, plan.strips) * groups * width}.size());
     auto finished = Buffer<int, Cuda>::zeroed(2 * plan.strips);

@@ -15,6 +15,10 @@ struct ColumnStep {
     const Complex<float>* before; ///< by row; null for none
     const Complex<float>* after;
     FftDirection direction;
+    // As in sar::ColumnJob.
+    int first_kept = 0;
+    Shape kept = shape;
+    Complex<float>* out = to;
 };
 
 /// The whole step in one kernel, which reads and writes the array once. Returns false, having done nothing, unless the

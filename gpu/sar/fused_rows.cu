@@ -38,13 +38,6 @@ __global__ void __launch_bounds__(threads)
             place, length, [&](int i) { return values[i] * pass.scaling(phases, i * run + place); },
             [&](int i, Complex<float> value) { runs[i * run_stride + place] = value; });
     }
-    // A row fills a multiprocessor, so nothing else would hide the wait for the next one.
-    if (blockIdx.x + rows_at_once < gridDim.x) {
-        for (int column = 16 * thread; column < columns_used; column += 16 * threads) {
-            asm volatile(
-                "prefetch.global.L2 [%0];" ::"l"(samples + static_cast<std::size_t>(rows_at_once) * length + column));
-        }
-    }
     second_stage(std::integral_constant<int, -1>{});
 
     // Task t holds the bins from t on, so that a warp reads the window in one piece.
@@ -69,6 +62,13 @@ __global__ void __launch_bounds__(threads)
     }
 
     second_stage(std::integral_constant<int, 1>{});
+    // A row fills a multiprocessor, so nothing else would hide the wait for the next one.
+    if (blockIdx.x + rows_at_once < gridDim.x) {
+        for (int column = 16 * thread; column < columns_used; column += 16 * threads) {
+            asm volatile(
+                "prefetch.global.L2 [%0];" ::"l"(samples + static_cast<std::size_t>(rows_at_once) * length + column));
+        }
+    }
     const sar::RowPhases kept = phases; // a store to the array could otherwise have changed them
     for (int place = thread; place < run; place += threads) {
         stage<1, first_radix>(

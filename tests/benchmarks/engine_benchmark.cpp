@@ -1,5 +1,6 @@
 // The workloads of docs/performance.md, and some that nothing was tuned to. The time is the median warm compute.
 
+#include "app/chain.hpp"
 #include "app/engines.hpp"
 #include "app/recipes.hpp"
 #include "app/repeated_run.hpp"
@@ -7,74 +8,14 @@
 #include "core/radio/job.hpp"
 #include "gpu/radio/imager.hpp"
 #include "gpu/runtime/device.hpp"
+#include "tests/benchmarks/workloads.hpp"
+#include "tests/benchmarks/yardsticks.hpp"
 #include "tests/support/files.hpp"
 
 #include <benchmark/benchmark.h>
 
 namespace phasor::test {
 namespace {
-
-struct Workload {
-    std::string name;
-    std::string preset;
-    std::string real_layout; ///< used in place of the generated one, where it is at hand
-    std::map<std::string, std::string> changes;
-};
-
-std::vector<Workload> workloads() {
-    return {
-        {"mwa", "mwa", "mwa_phase1", {{"sources", "8"}}},
-        {"ska", "ska", "ska_low_aa4", {{"sky", "field"}, {"sources", "8"}}},
-        {"mwa-w-facets",
-         "mwa",
-         "mwa_phase1",
-         {{"sources", "8"}, {"method", "w-facets"}, {"facets", "16"}, {"w-planes", "62"}, {"accuracy", "1e-3"}}},
-        {"mwa-clean", "mwa", "mwa_phase1", {{"weighting", "briggs"}, {"deconvolve", "clean"}, {"major-cycles", "5"}}},
-        {"mwa-briggs", "mwa", "mwa_phase1", {{"sources", "8"}, {"weighting", "briggs"}}},
-        {"mwa-double", "mwa", "mwa_phase1", {{"sources", "8"}, {"accuracy", "1e-8"}}},
-        {"mwa-4-hours", "mwa", "mwa_phase1", {{"sources", "8"}, {"duration", "4h"}}},
-        {"vla-track", "vla", "", {{"sky", "field"}, {"times", "1000"}, {"channels", "32"}, {"size", "4099"}}},
-        {"demo", "demo", "", {}},
-        {"all-sky", "all-sky", "", {}},
-        {"stripmap-unpadded", "stripmap-large", "", {{"doppler-centroid", "0"}, {"padding", "none"}}},
-        {"stripmap", "stripmap-large", "", {{"doppler-centroid", "0"}}},
-        {"sliding", "sliding-large", "", {{"doppler-centroid", "0"}}},
-        {"scansar", "scansar-large", "", {{"doppler-centroid", "0"}}},
-        {"tops", "tops-large", "", {{"doppler-centroid", "0"}}},
-        {"map-large", "map-large", "", {}},
-        {"map-large-thresholds", "map-large", "", {{"threshold-map", "always"}}},
-        {"map-large-box", "map-large", "", {{"guard", "2,2"}, {"reference", "4,8"}}},
-        {"map-large-box-ca", "map-large", "", {{"guard", "2,2"}, {"reference", "4,8"}, {"detector", "ca"}}},
-        {"map-large-wide", "map-large", "", {{"guard", "12,12"}, {"reference", "8,8"}}},
-        {"map-small", "map-large", "", {{"pulses", "16"}, {"samples", "8192"}, {"movers", "13"}}},
-        {"pulses", "pulses", "", {}},
-        {"terrain-quality", "terrain", "", {{"method", "quality"}}},
-        {"terrain-flow", "terrain", "", {}},
-        {"rough-flow", "rough", "", {}},
-        {"sonar-quality", "sonar", "", {{"method", "quality"}}},
-        {"sonar-flood", "sonar", "", {{"method", "flood"}}},
-        {"sonar-flow", "sonar", "", {}},
-        {"noise-flow", "terrain", "", {{"best-coherence", "0"}}}};
-}
-
-std::filesystem::path real_layout(const Workload& workload) {
-    return real_data("radio/layouts/" + workload.real_layout + ".enu.txt");
-}
-
-Recipe recipe_of(const Workload& workload, const std::string& backend) {
-    Recipe recipe = open_recipe("preset:" + workload.preset, "radio");
-    for (const auto& [name, value] : workload.changes) {
-        recipe.parameters[name] = value;
-    }
-    recipe.parameters["backend"] = backend;
-    if (recipe.engine == "radio") {
-        recipe.parameters["check-pixels"] = backend == "cuda" ? "1024" : "128";
-    }
-    if (std::filesystem::exists(real_layout(workload))) {
-        recipe.parameters["layout"] = real_layout(workload).string();
-    }
-    return recipe;
-}
 
 /// Of a sky that has no empty pixel, beside imaging with the same plan. Weighing and planning are in neither time.
 void run_prediction(benchmark::State& state, const Workload& workload, const std::string& backend) {
@@ -108,37 +49,67 @@ void run_prediction(benchmark::State& state, const Workload& workload, const std
     state.counters["imaging_ms"] = times[0][1];
 }
 
-void run_workload(benchmark::State& state, const Workload& workload, const std::string& backend) {
-    const Recipe recipe = recipe_of(workload, backend);
-    const bool is_real = std::filesystem::exists(real_layout(workload));
-    const EngineEntry& entry = find_engine(recipe.engine);
-    const auto engine = entry.make();
+/// Over two seconds of runs, since the card's counter moves only ten times a second.
+double joules_per_run(Engine& engine, const Settings& settings) {
     Progress progress;
-    Result result;
+    const double before = gpu_joules();
+    int runs = 0;
+    for (const Stopwatch watch; watch.milliseconds() < 2000; ++runs) {
+        engine.run(settings, progress);
+    }
+    return (gpu_joules() - before) / runs;
+}
+
+void measure(benchmark::State& state, const Workload& workload, const std::string& backend) {
+    const Recipe recipe = recipe_of(workload, backend);
+    const Settings settings = settings_of(recipe);
+    const auto engine = find_engine(recipe.engine).make();
+    Progress progress;
+    Result result = run_repeatedly(*engine, settings, 1, progress);
+    const Timings first = std::exchange(result, {}).milliseconds;
     while (state.KeepRunning()) {
-        result = run_repeatedly(
-            *engine, {entry.description.parameters, recipe},
-            workload.name.ends_with("flood") || workload.name == "noise-flow" || workload.name == "mwa-clean" ? 2
-            : backend == "cuda"                                                                               ? 12
-                                                                                                              : 6,
-            progress);
+        result = run_repeatedly(*engine, settings, first.compute > 2500 ? 1 : backend == "cuda" ? 12 : 6, progress);
         state.SetIterationTime(result.milliseconds.compute / 1000);
     }
     engine->check(result, progress);
+
+    auto& counters = state.counters;
     for (const char* name : {"error", "range_pslr_db", "azimuth_pslr_db", "padded_bytes", "measured_pfa",
                              "right_cycle_share", "major_cycles"}) {
         if (const auto value = result.metric(name)) {
-            state.counters[name] = *value;
+            counters[name] = *value;
         }
     }
-    state.counters["peak_MiB"] = result.metric("peak_bytes").value_or(NAN) / 0x1p20;
-    state.counters["load_ms"] = result.milliseconds.load;
-    state.counters["upload_ms"] = result.milliseconds.upload;
-    state.counters["first_ms"] = result.milliseconds.first_compute.value_or(NAN);
-    state.SetLabel((is_real                    ? "real layout; "
-                    : recipe.engine == "radio" ? "generated layout; "
-                                               : "") +
-                   result.plan_summary);
+    counters["peak_MiB"] = result.metric("peak_bytes").value_or(NAN) / 0x1p20;
+    counters["load_ms"] = first.load;
+    counters["upload_ms"] = first.upload;
+    counters["first_ms"] = first.compute;
+    counters["check_ms"] = result.milliseconds.check;
+    counters["floor_ms"] = floor_milliseconds(recipe.engine, result);
+    counters["times_floor"] = result.milliseconds.compute / counters["floor_ms"];
+    std::string label = recipe.engine != "radio"                         ? ""
+                        : std::filesystem::exists(real_layout(workload)) ? "real layout; "
+                                                                         : "generated layout; ";
+    if (const auto peer = peer_of(workload.name, backend)) {
+        counters["peer_ms"] = peer->milliseconds;
+        counters["lead"] = peer->milliseconds / result.milliseconds.compute;
+        label += peer->name + "; ";
+    }
+    state.SetLabel(label + result.plan_summary);
+    if (backend == "cuda" && recipe.engine == "sar" && workload.changes.size() <= 2 &&
+        !workload.name.ends_with("x10")) {
+        result = {};
+        counters["joules"] = joules_per_run(*engine, settings);
+    }
+}
+
+/// One that does not fit this machine is skipped.
+void run_workload(benchmark::State& state, const Workload& workload, const std::string& backend) {
+    try {
+        measure(state, workload, backend);
+    } catch (const Error& error) {
+        state.SkipWithError(error.what());
+    }
 }
 
 } // namespace

@@ -1,11 +1,15 @@
 // How long the window takes around an engine's run. It needs a display; arguments name inputs.
 
+#include "app/window/lesson_panel.hpp"
 #include "tests/window/window_driver.hpp"
 #include "widgets/gl_canvas.hpp"
 #include "widgets/theme.hpp"
 
 #include <QApplication>
+#include <QDir>
+#include <QPushButton>
 #include <QSlider>
+#include <QTest>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -59,6 +63,47 @@ void measure(const QString& input) {
     print("zoom, per frame", frames);
 }
 
+/// Every step of every lesson, and the longest that the GUI thread goes without serving a timer meanwhile.
+void measure_lessons() {
+    WindowDriver driver;
+    driver.open("preset:masking");
+    std::vector<double> stalls;
+    Stopwatch since_tick;
+    QTimer tick;
+    QObject::connect(&tick, &QTimer::timeout, [&] { stalls.push_back(std::exchange(since_tick, {}).milliseconds()); });
+    fmt::print("Lessons on {}\n", driver.result().device);
+    for (const QFileInfo& file : QDir(":/lessons").entryInfoList(QDir::Files)) {
+        driver.open(file.filePath());
+        std::vector<double> times;
+        for (const Course course = read_course(file.filePath()); const Lesson::Step& step : course.lesson.steps) {
+            for (const std::string& control : step.controls) {
+                auto* slider = driver.part<QWidget>(QString::fromStdString(control)).findChild<QSlider*>();
+                for (int move = 0; slider != nullptr && move < 2; ++move) {
+                    since_tick = {};
+                    tick.start(1);
+                    QEventLoop loop;
+                    QObject::connect(&driver.window, &MainWindow::run_shown, &loop, &QEventLoop::quit,
+                                     Qt::QueuedConnection);
+                    const Stopwatch watch;
+                    slider->setValue(slider->value() +
+                                     (slider->value() > 1 ? -1 : 1) * greater(slider->maximum() / 40, 1));
+                    QTimer::singleShot(2000, &loop, &QEventLoop::quit); // a refused value shows no run
+                    loop.exec();
+                    times.push_back(watch.milliseconds());
+                    QTest::qWait(300);
+                    tick.stop();
+                }
+            }
+            driver.part<QPushButton>("next-step").click();
+            driver.settle();
+        }
+        if (!times.empty()) {
+            print(file.baseName().toStdString(), times);
+        }
+    }
+    print("GUI thread busy", stalls);
+}
+
 } // namespace
 } // namespace phasor::test
 
@@ -67,11 +112,11 @@ int main(int count, char** arguments) {
     QApplication application(count, arguments);
     phasor::apply_theme();
     try {
-        for (const QString& input : count > 1
-                                        ? QApplication::arguments().mid(1)
-                                        : QStringList{"preset:demo", "preset:mwa", "preset:ska",
-                                                      "preset:stripmap-large", "preset:map-large", "preset:sonar"}) {
-            phasor::test::measure(input);
+        for (const QString& input :
+             count > 1 ? QApplication::arguments().mid(1)
+                       : QStringList{"preset:demo", "preset:mwa", "preset:ska", "preset:stripmap-large",
+                                     "preset:map-large", "preset:sonar", "lessons"}) {
+            input == "lessons" ? phasor::test::measure_lessons() : phasor::test::measure(input);
         }
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

@@ -81,6 +81,31 @@ TEST_P(Cleaning, AGaussianIsMeasuredAndWrittenAsARegion) {
                 testing::ContainsRegex("icrs\nellipse.9[01].*,1(1[789]|2[012])\\.[0-9]+. # text"));
 }
 
+TEST_P(Cleaning, SaysWhenSideLobesStopItAndListsNoRounding) {
+    const Parameters few{{"layout", "meerkat"},    {"frequency", "1.4GHz"}, {"duration", "2h"},
+                         {"channels", "2"},        {"size", "128"},         {"cell", "6arcsec"},
+                         {"sky-width", "8arcmin"}, {"deconvolve", "clean"}, {"sources", "1"}};
+    const Result one = run("radio", "simulation", few, false);
+    for (std::size_t row = 0; row < one.table->rows.size(); ++row) {
+        EXPECT_GT(figure(one, row, "flux_jy"), 3e-4);
+    }
+    Parameters crowded{{"sources", "3000"}};
+    crowded.insert(few.begin(), few.end());
+    EXPECT_THAT(run("radio", "simulation", crowded, false).notes,
+                testing::Contains(testing::HasSubstr("side lobes and not noise")));
+}
+
+TEST_P(Cleaning, TooFewPlanesLeaveTheCentreRight) {
+    for (const char* method : {"w-projection", "w-stacking"}) {
+        const Result result =
+            run("radio", "simulation",
+                wide_field(
+                    {{"method", method}, {"facets", "1"}, {"w-planes", "2"}, {"deconvolve", "none"}, {"sources", "1"}}),
+                false);
+        EXPECT_NEAR(result.layer("dirty").raster->values_at(std::array{Pixel{300, 300}}).front(), 1, 0.01) << method;
+    }
+}
+
 TEST_P(Cleaning, ACancelledCycleIsTakenAgain) {
     Parameters parameters = wide_field({{"major-cycles", "2"}, {"backend", GetParam()}});
     const auto engine = find_engine("radio").make();

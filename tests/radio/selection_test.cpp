@@ -103,6 +103,9 @@ TEST_P(Selecting, ACubesPlanesAreItsChannelsImages) {
     EXPECT_EQ(file.number("NAXIS3"), 2);
     EXPECT_NEAR(file.number("CRVAL3").value_or(0), 0.9e9, 1);
     EXPECT_NEAR(file.number("CDELT3").value_or(0), 0.2e9, 1);
+    write_fits(folder_ / "uneven.fits",
+               run("radio", "simulation", small({{"output-channels", "3"}}), false).layers.front());
+    EXPECT_EQ(FitsFile::open(folder_ / "uneven.fits").text("CTYPE3"), "PLANE");
 }
 
 TEST_P(Selecting, EditedStationsGiveTheEditedFilesImage) {
@@ -137,6 +140,37 @@ TEST_P(Selecting, ASimulationWrittenAsUvfitsGivesTheSameImage) {
     EXPECT_LT(relative_error(dirty(later, folder_ / "sim.uvfits"), dirty(later)), 1e-5);
     EXPECT_FAILS_SAYING(dirty({{"polarisation", "V"}}, folder_ / "sim.uvfits"),
                         "Stokes V needs XY and YX, RR and LL, or V, but there is only I");
+}
+
+TEST_P(Selecting, ASkysHeaderIsFollowedOrRefused) {
+    const auto with = [&](Pixel lit, std::vector<HeaderEntry> header) {
+        header.insert(header.end(),
+                      {{"CTYPE1", "RA---SIN"}, {"CDELT1", -1e-4}, {"CDELT2", 1e-4}}); // the first of a name counts
+        std::filesystem::remove(folder_ / "sky.fits");
+        FitsFile file = FitsFile::create(folder_ / "sky.fits");
+        std::array<long, 2> lengths{8, 8};
+        std::array<float, 64> pixels{};
+        pixels.at(8 * lit.row + lit.column) = 2;
+        file.call(ffcrim, FLOAT_IMG, 2, lengths.data());
+        file.write(header);
+        file.call(ffppre, 1, 1, 64, pixels.data());
+        file.close();
+        return dirty({{"sky", folder_ / "sky.fits"}, {"sky-width", "auto"}});
+    };
+    const std::vector<double> plain = with({6, 1}, {});
+    EXPECT_LT(relative_error(with({2, 7}, {{"CD1_1", 1e-4}, {"CD2_2", -1e-4}}), plain), 1e-4);
+    EXPECT_NEAR(std::ranges::max(with({6, 1}, {{"BUNIT", "mJy/pixel"}})) / std::ranges::max(plain), 1e-3, 1e-7);
+    EXPECT_FAILS_SAYING(with({6, 1}, {{"CROTA2", 90.0}}), "north up");
+    EXPECT_FAILS_SAYING(with({6, 1}, {{"BUNIT", "MJy/sr"}}), "Jy/pixel");
+}
+
+TEST(Centres, MayBeSexagesimal) {
+    for (const auto& [ra, dec] :
+         {std::pair{"12:30:00", "-00:30:00"}, {"12h30m00s", "−0°30′00″"}, {"187d30m0s", "-0d30m0s"}}) {
+        const Settings settings = radio_settings("simulation", {{"centre-ra", ra}, {"centre-dec", dec}});
+        EXPECT_DOUBLE_EQ(settings.number("centre-ra"), 187.5 * degree);
+        EXPECT_DOUBLE_EQ(settings.number("centre-dec"), -0.5 * degree);
+    }
 }
 
 TEST(Polarisations, BothKindsOfFeedGiveBackTheStokesParameters) {

@@ -1,3 +1,7 @@
+#include "core/base/cpu.hpp"
+#include "core/base/device_raster.hpp"
+#include "core/base/fft.hpp"
+#include "core/base/random.hpp"
 #include "core/sar/centroid.hpp"
 #include "core/sar/point_target.hpp"
 #include "core/sar/simulator.hpp"
@@ -133,7 +137,7 @@ TEST_P(Focusing, AndWithAFallingChirpAndNoPadding) {
     Radar radar = test_radar(Mode::stripmap, -1500);
     radar.chirp_rate = -radar.chirp_rate;
     expect_theory(radar, {.padded = false}, {});
-    EXPECT_EQ(plan_.padded, radar.echoes);
+    EXPECT_EQ(plan_.padded, (Shape{fast_fft_length(radar.echoes.rows), fast_fft_length(radar.echoes.columns)}));
 }
 
 TEST_P(Focusing, AndAtTheSizesThatHaveKernelsOfTheirOwn) {
@@ -152,6 +156,54 @@ TEST_P(Focusing, AndAtTheSizesThatHaveKernelsOfTheirOwn) {
     burst.echoes.rows = 2300;
     expect_theory(burst, {}, {});
     EXPECT_EQ(plan_.padded.rows, 4096);
+}
+
+TEST_P(Focusing, EveryPaddedLengthGivesWhatPlainTransformsDo) {
+    const auto expect_plain = [](Shape shape) {
+        Radar radar = test_radar(Mode::stripmap, 700);
+        radar.echoes = shape;
+        radar.chirp_rate *= radar.pulse_length * radar.sample_rate / 20;
+        radar.pulse_length = 20 / radar.sample_rate;
+        const Plan plan = plan_focusing(radar, {.padded = false});
+        Random random(3);
+        std::vector<Complex<float>> values(shape.size());
+        std::ranges::generate(values, [&] { return random.normal_pair(); });
+        const auto focuser = make_focuser();
+        focuser->load(values, shape);
+        StageTimer timer;
+        Progress progress;
+        const auto image = focuser->focus(plan, timer, progress);
+
+        const auto multiply = [&](auto factor) {
+            for (std::size_t index = 0; index < values.size(); ++index) {
+                values[index] = values[index] * factor(shape.pixel(index).row, shape.pixel(index).column);
+            }
+        };
+        const auto columns = [&](const ColumnPass& pass) {
+            for (std::size_t step = 0; step < pass.factors.size(); ++step) {
+                multiply([&](int row, int) {
+                    return pass.factors[step].empty() ? Complex<float>{1, 0} : pass.factors[step][row];
+                });
+                if (step < pass.directions.size()) {
+                    Cpu::transform_columns(values.data(), shape, pass.directions[step]);
+                }
+            }
+        };
+        const RowPass pass{plan.rows.data(), plan.range_window.data(), plan.middle_sample, shape.columns};
+        columns(plan.to_doppler);
+        multiply([&](int row, int column) { return pass.scaling(plan.rows[row], column); });
+        Cpu::transform_rows(values.data(), shape, FftDirection::forward);
+        multiply([&](int row, int bin) { return pass.compression(plan.rows[row], bin); });
+        Cpu::transform_rows(values.data(), shape, FftDirection::inverse);
+        multiply([&](int row, int column) { return pass.azimuth(plan.rows[row], column); });
+        columns(plan.bursts.front().to_image);
+        const DeviceRaster<Complex<float>, Cpu> plain(Buffer<Complex<float>, Cpu>::copy_of(values), shape);
+        EXPECT_LT(relative_error(pixels_of(*image), pixels_of(plain)), 1e-5) << shape.rows << " x " << shape.columns;
+    };
+    for (int length = 48; length < 37000; length = fast_fft_length(length + 1)) {
+        expect_plain({length, 48});
+        expect_plain({16, length});
+    }
 }
 
 TEST_P(Focusing, JoinedBurstsMatchTheoryToo) {

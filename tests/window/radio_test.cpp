@@ -32,6 +32,10 @@ TEST(RadioWindow, CleaningIsWatchedStoppedAndContinued) {
     EXPECT_EQ(driver.banner(), "");
     EXPECT_GT(driver.result().metric("completeness"), 0.95);
     driver.illustrate("clean");
+    for (int toggle = 0; toggle < 2; ++toggle) {
+        driver.press(Qt::Key_T);
+    }
+    EXPECT_EQ(driver.result().layer("dirty").raster, dirty);
     for (const char* layer : {"residual", "model", "dirty", "psf", "error", "rms"}) {
         driver.press(Qt::Key_BracketRight, {});
         EXPECT_EQ(driver.view().figure().layer.name, layer);

@@ -216,6 +216,9 @@ TEST_F(Workbench, TwoPassesAreSentOnAndAChangeUpstreamFollows) {
     driver_.settle();
     EXPECT_EQ(in_use("hill-cycles"), Value(6.0));
     driver_.type("hill-cycles", "2");
+    driver_.settle();
+    driver_.type("hill-cycles", "9");
+    driver_.press(Qt::Key_Z);
     tabs.setCurrentIndex(last);
     driver_.settle();
     EXPECT_NEAR(relief(), 2, 0.3);

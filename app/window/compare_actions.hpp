@@ -4,7 +4,6 @@
 
 #include <QObject>
 
-class QMenu;
 class QToolBar;
 
 namespace phasor {
@@ -12,23 +11,22 @@ namespace phasor {
 class Comparison;
 class MainWindow;
 
-/// What brings runs together: the Compare menu with its comparison, and the Send menu.
-class LinkActions final : public QObject {
+/// The Compare menu, and its comparison.
+class CompareActions final : public QObject {
 public:
-    LinkActions(MainWindow& window, QToolBar& bar);
-    ~LinkActions() override;
+    CompareActions(MainWindow& window, QToolBar& bar);
+    ~CompareActions() override;
 
     /// Call when the window has a new workspace. It ends the comparison.
     void attach();
+    /// Ends a comparison that has nothing to show yet.
+    void cancel();
 
 private:
-    void fill_send_menu(QMenu& menu);
-    /// An action for each run of this engine that is pinned or recent, newest first.
-    void list_runs(QMenu& menu, const std::function<void(const History::Entry&)>& chosen);
     void compare_with(const Recipe& recipe, const QString& name, int repeat = 1);
     void compare_with_run(const History::Entry& entry);
     void compare_backends();
-    void compare_layer(const Layer& layer);
+    void compare_layer_shown();
     void stop_comparing();
 
     MainWindow& window_;

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/base/engine.hpp"
+
+namespace phasor {
+
+/// An engine that first runs the sources of a linked recipe. It keeps their results while nothing changes upstream.
+std::unique_ptr<Engine> with_sources(std::unique_ptr<Engine> engine);
+
+} // namespace phasor
