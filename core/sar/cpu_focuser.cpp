@@ -176,7 +176,7 @@ struct CpuLoops {
     using Device = Cpu;
 
     static void columns(const ColumnJob& job, const Progress& progress) {
-        const LaneFft fft(job.to_shape.rows);
+        const LaneFft fft(job.pass->directions.empty() ? 2 : job.to_shape.rows); // a mere copy may have any length
         std::vector<int> places(fft.bins().size());
         for (int place = 0; const int bin : fft.bins()) {
             places[bin] = place++;
