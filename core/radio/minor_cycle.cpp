@@ -13,7 +13,7 @@ namespace {
 class Responses {
 public:
     Responses(const std::vector<Component>& pixels, const Psf& psf)
-        : psf_(psf), slots_(pixels.size(), -1),
+        : psf_(psf), slots_(pixels.size(), unseen),
           most_kept_(static_cast<int>(lesser((std::size_t{32} << 20U) / pixels.size(), pixels.size()))),
           kept_((most_kept_ + 1) * pixels.size()) {
         for (const Component& point : pixels) {
@@ -28,20 +28,26 @@ public:
             return kept_.data() + slots_[index] * count;
         }
         float* out = kept_.data() + used_ * count; // the last slot serves all that find no room
-        if (used_ < most_kept_) {
-            slots_[index] = used_++;
-        }
+        // Only from its second time on, since fresh memory costs more than the sum.
+        slots_[index] = slots_[index] == seen && used_ < most_kept_ ? used_++ : seen;
         const Shape shape = psf_.shape;
         const Pixel shift{psf_.centre.row - rows_[index], psf_.centre.column - columns_[index]};
-        for (std::size_t other = 0; other < count; ++other) {
-            const int row = rows_[other] + shift.row;
-            const int column = columns_[other] + shift.column;
-            out[other] = shape.holds(row, column) ? psf_.values[shape.index(row, column)] : 0;
-        }
+        vectorised([&, rows = rows_.data(), columns = columns_.data(), values = psf_.values.data()](auto) {
+#pragma GCC ivdep
+            for (std::size_t other = 0; other < count; ++other) {
+                const int row = clamped(rows[other] + shift.row, 0, shape.rows - 1);
+                const int column = clamped(columns[other] + shift.column, 0, shape.columns - 1);
+                const int outside = (row - rows[other] - shift.row) | (column - columns[other] - shift.column);
+                out[other] = values[row * shape.columns + column] * (outside == 0 ? 1.0F : 0.0F);
+            }
+        });
         return out;
     }
 
 private:
+    static constexpr int unseen = -2;
+    static constexpr int seen = -1;
+
     const Psf& psf_;
     std::vector<int> rows_;
     std::vector<int> columns_;
