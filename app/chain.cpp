@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace phasor {
 
@@ -70,10 +71,10 @@ void follow_change(Recipe& follower, Recipe before, Recipe after) {
             std::tie(old.engine, old.input, old.title) != std::tie(changed.engine, changed.input, changed.title)) {
             continue;
         }
-        for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-            old.layer = changed.layer = (*step)->layer;
-            if (**step == old) {
-                **step = std::move(changed);
+        for (Recipe* step : std::views::reverse(steps)) {
+            old.layer = changed.layer = step->layer;
+            if (*step == old) {
+                *step = std::move(changed);
                 return;
             }
         }

@@ -61,7 +61,7 @@ std::string command_line(Recipe recipe) {
     }
     if (!recipe.sources.empty()) { // only a recipe can hold a chain
         return "chain=$(mktemp --suffix=.toml) && printf %s " + shell_word(recipe_text(recipe)) +
-               " > \"$chain\" && phasor-cli run \"$chain\"";
+               R"( > "$chain" && phasor-cli run "$chain")";
     }
     const EngineDescription& engine = find_engine(recipe.engine).description;
     const Settings settings(engine.parameters, recipe);

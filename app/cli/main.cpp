@@ -98,11 +98,19 @@ bool write_outputs(const Command& command, const Result& result) {
 
 // These return the exit status.
 
+/// The methods that finished are shown and written even if the comparison is cancelled.
 int execute_comparison(const Command& command) {
     Table table;
-    supervise([&](Progress& progress) {
-        compare_methods(command.recipe, progress, [&](const Table& grown) { table = grown; });
-    });
+    try {
+        supervise([&](Progress& progress) {
+            compare_methods(command.recipe, progress, [&](const Table& grown) { table = grown; });
+        });
+    } catch (const Cancelled&) {
+        if (table.rows.empty()) {
+            throw;
+        }
+        fmt::print(stderr, "Cancelled after {} methods\n", table.rows.size());
+    }
     fmt::print("{}", summary(table));
     if (std::ranges::all_of(
             table.rows, [&](const auto& row) { return std::isnan(std::get<double>(row[table.column("cpu_ms")])); })) {
@@ -112,7 +120,7 @@ int execute_comparison(const Command& command) {
         write_csv(output.path, table);
         fmt::print("Wrote {}\n", output.path.string());
     }
-    return 0;
+    return interrupted != 0 ? 1 : 0;
 }
 
 /// The points that finished are written even if the sweep is cancelled.

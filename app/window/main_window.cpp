@@ -118,7 +118,7 @@ void MainWindow::make_workspace() {
 }
 
 void MainWindow::add_history_actions(QToolBar& bar) {
-    const auto add = [&](const char* name, const QList<QKeySequence>& keys, auto step) {
+    const auto add = [&](const char* name, const QList<QKeySequence>& keys, std::optional<Recipe> (History::*step)()) {
         bar.addAction(name, this,
                       [this, step] {
                           const bool has_unrun_edit = shown_ && shown_->recipe != workspace_->form().recipe();

@@ -15,7 +15,9 @@ namespace {
 
 constexpr int width = 32;
 constexpr int inner = 8;
-using Radices = std::integer_sequence<int, 2, 3, 4, 5, 6, 8, 9, 10, 12, 16, 18, 20, 24>;
+using UsualRadices = std::integer_sequence<int, 2, 3, 4, 5, 6, 8, 9, 10, 12, 16, 18, 20, 24>;
+/// In a kernel of their own, since they need twice the registers.
+using LargeRadices = std::integer_sequence<int, 20, 24, 32, 36, 40, 48>;
 
 struct Schedule {
     int outer[2]; ///< each half transforms outer x inner rows
@@ -64,8 +66,8 @@ __device__ float2* as_pair(const Complex<float>* value) {
     return reinterpret_cast<float2*>(const_cast<Complex<float>*>(value));
 }
 
-template <int sign>
-__global__ void __launch_bounds__(width* inner, 4)
+template <int sign, class Radices, int blocks_at_once>
+__global__ void __launch_bounds__(width* inner, blocks_at_once)
     fused_columns_kernel(const __grid_constant__ ColumnStep step, const __grid_constant__ Schedule plan) {
     const int per_round = plan.blocks(0) + plan.blocks(1);
     const int half = blockIdx.x % per_round < plan.blocks(0) ? 0 : 1;
@@ -142,11 +144,11 @@ std::pair<int, int> split(int rows, std::integer_sequence<int, radices...>) {
     return {};
 }
 
-} // namespace
-
-bool try_fused_columns(const ColumnStep& step) {
+template <class Radices, int blocks_at_once>
+bool try_radices(const ColumnStep& step) {
     const auto [first, second] = split(step.shape.rows, Radices{});
-    if (first == 0) {
+    const std::size_t shared_bytes = first * inner * width * sizeof(Complex<float>);
+    if (first == 0 || shared_bytes > limits().shared_bytes_per_block) {
         return false;
     }
     constexpr int strip_cells = 256 << 10;
@@ -158,11 +160,19 @@ bool try_fused_columns(const ColumnStep& step) {
     auto finished = Buffer<int, Cuda>::zeroed(2 * plan.strips);
     plan.scratch = scratch.data();
     plan.finished = finished.data();
-    const auto kernel = step.direction == FftDirection::forward ? fused_columns_kernel<-1> : fused_columns_kernel<1>;
-    kernel<<<(plan.strips + plan.lag) * (plan.blocks(0) + plan.blocks(1)), dim3(width, inner),
-             first * inner * width * sizeof(Complex<float>)>>>(step, plan);
+    const auto kernel = step.direction == FftDirection::forward ? fused_columns_kernel<-1, Radices, blocks_at_once>
+                                                                : fused_columns_kernel<1, Radices, blocks_at_once>;
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
+    kernel<<<(plan.strips + plan.lag) * (plan.blocks(0) + plan.blocks(1)), dim3(width, inner), shared_bytes>>>(step,
+                                                                                                               plan);
     check_launch();
     return true;
+}
+
+} // namespace
+
+bool try_fused_columns(const ColumnStep& step) {
+    return try_radices<UsualRadices, 4>(step) || try_radices<LargeRadices, 2>(step);
 }
 
 } // namespace phasor::gpu

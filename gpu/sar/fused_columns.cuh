@@ -22,7 +22,7 @@ struct ColumnStep {
 };
 
 /// The whole step in one kernel, which reads and writes the array once. Returns false, having done nothing, unless the
-/// columns have a padded length from 256 to 36864.
+/// columns have a padded length that it can split, as most from 256 to 147456 are.
 bool try_fused_columns(const ColumnStep& step);
 
 } // namespace phasor::gpu

@@ -87,9 +87,10 @@ void measure_lessons() {
                     const Stopwatch watch;
                     slider->setValue(slider->value() +
                                      (slider->value() > 1 ? -1 : 1) * greater(slider->maximum() / 40, 1));
-                    QTimer::singleShot(2000, &loop, &QEventLoop::quit); // a refused value shows no run
-                    loop.exec();
-                    times.push_back(watch.milliseconds());
+                    QTimer::singleShot(5000, &loop, [&] { loop.exit(1); }); // a move may leave the value as it was
+                    if (loop.exec() == 0) {
+                        times.push_back(watch.milliseconds());
+                    }
                     QTest::qWait(300);
                     tick.stop();
                 }

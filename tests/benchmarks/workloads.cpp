@@ -58,7 +58,7 @@ std::vector<Workload> workloads() {
         {"pulses-large", "pulses", "", {{"pulses", "1024"}}},
         {"pulses-prime", "pulses", "", {{"pulses", "1021"}, {"samples", "8191"}}},
         {"sonar-prime", "sonar", "", {{"method", "quality"}, {"rows", "1511"}, {"columns", "8803"}}},
-        {"sonar-masked", "sonar", "", {{"least-coherence", "0.95"}}},
+        {"sonar-masked", "sonar", "", {{"least-coherence", "0.85"}}},
         {"sonar-x10", "sonar", "", {{"method", "quality"}, {"rows", "15120"}}}};
 }
 

@@ -200,9 +200,9 @@ TEST_P(Focusing, EveryPaddedLengthGivesWhatPlainTransformsDo) {
         const DeviceRaster<Complex<float>, Cpu> plain(Buffer<Complex<float>, Cpu>::copy_of(values), shape);
         EXPECT_LT(relative_error(pixels_of(*image), pixels_of(plain)), 1e-5) << shape.rows << " x " << shape.columns;
     };
-    for (int length = 48; length < 37000; length = fast_fft_length(length + 1)) {
+    for (int length = 48; length < 150000; length = fast_fft_length(length + 1)) {
         expect_plain({length, 48});
-        expect_plain({16, length});
+        expect_plain({16, lesser(length, 32768)});
     }
 }
 
