@@ -132,7 +132,7 @@ void ComparePane::arrange() {
     second_->set_layer(layer);
     second_->set_scale(scale);
     second_->follow(*main_);
-    second_->set_tag(shows_difference() ? "this run less " + counterpart_->name : counterpart_->name);
+    second_->set_tag(shows_difference() ? "this run minus " + counterpart_->name : counterpart_->name);
     main_->set_tag("this run");
 }
 

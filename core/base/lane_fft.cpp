@@ -3,6 +3,7 @@
 #include "core/base/small_dft.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <stdexcept>
 
 namespace phasor {
@@ -107,9 +108,9 @@ void LaneFft::scramble(float* lines, FftDirection direction) const {
 void LaneFft::unscramble(float* lines, FftDirection direction) const {
     const auto small = std::ranges::find_if(stages_, [](const Stage& stage) { return stage.span <= 256; });
     for (int end = small->span; end <= stages_.front().span; end += small->span) {
-        for (auto stage = stages_.rbegin(); stage != stages_.rend(); ++stage) {
-            if (const int count = greater(stage->span, small->span); end % count == 0) {
-                run<false>(*stage, lines, end - count, count, direction);
+        for (const Stage& stage : std::views::reverse(stages_)) {
+            if (const int count = greater(stage.span, small->span); end % count == 0) {
+                run<false>(stage, lines, end - count, count, direction);
             }
         }
     }

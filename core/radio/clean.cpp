@@ -24,7 +24,7 @@ float size_of(const Component& point) {
 /// In the order of the pixels, with those of one pixel summed.
 std::vector<Component> merged(std::vector<Component> points, const std::vector<Component>& more) {
     points.insert(points.end(), more.begin(), more.end());
-    std::ranges::stable_sort(points, {}, place_of);
+    std::ranges::sort(points, {}, place_of);
     std::vector<Component> sums;
     for (const Component& point : points) {
         if (!sums.empty() && sums.back().pixel == point.pixel) {

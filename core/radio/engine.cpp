@@ -214,11 +214,12 @@ private:
                                   std::ranges::count(always_positive, visibilities().info.polarisation) == 0};
         const std::vector<FoundSource> sources =
             find_sources(*image.raster, local_noise(result, beam), search, imager(), progress);
-        const std::vector<Match> matches = input().truth && input().observation
-                                               ? match_truth(as_selected(*input().truth, input().observation->frequency,
-                                                                         visibilities(), job_.rule.selection),
-                                                             sources, image, beam)
-                                               : std::vector<Match>();
+        std::vector<Match> matches;
+        if (const auto& given = input(); given.truth && given.observation) {
+            const SkyModel sky =
+                as_selected(*given.truth, given.observation->frequency, visibilities(), job_.rule.selection);
+            matches = match_truth(sky, sources, image, beam);
+        }
         report_sources(result, image, sources, matches);
         report_truth(result, matches, sources, job_.rule.cell);
     }

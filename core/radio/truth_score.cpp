@@ -47,7 +47,7 @@ std::vector<Match> match_truth(const SkyModel& truth, const std::vector<FoundSou
         unclaimed.emplace(sources[index].fit.centre.y, index);
     }
     SkyModel by_flux = truth;
-    std::ranges::stable_sort(by_flux, std::greater(), &Source::flux);
+    std::ranges::sort(by_flux, std::greater(), &Source::flux);
 
     SkyModel extended = truth;
     std::erase_if(extended, [](const Source& source) { return source.major == 0; });
