@@ -11,6 +11,7 @@ add_subdirectory(core)
 add_subdirectory(gpu)
 add_subdirectory(widgets)
 add_subdirectory(app)
+include(cmake/install.cmake)
 
 if(PHASOR_TESTS)
     enable_testing()

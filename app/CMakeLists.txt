@@ -9,8 +9,11 @@ add_library(phasor_app STATIC chain.cpp chained_engine.cpp engines.cpp history.c
 target_include_directories(phasor_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(phasor_app PUBLIC phasor_core phasor_gpu phasor_figures)
 
-add_executable(phasor-cli cli/arguments.cpp cli/main.cpp cli/reference.cpp cli/summary.cpp)
+add_executable(phasor-cli cli/arguments.cpp cli/info.cpp cli/main.cpp cli/reference.cpp cli/summary.cpp)
 target_link_libraries(phasor-cli PRIVATE phasor_app PkgConfig::CLI11)
+set_source_files_properties(cli/info.cpp PROPERTIES COMPILE_DEFINITIONS
+    PHASOR_CUDA_VERSION="$<$<BOOL:${PHASOR_WITH_CUDA}>:${CMAKE_CUDA_COMPILER_VERSION}>"
+)
 
 add_library(phasor_window STATIC
     window/background_task.cpp

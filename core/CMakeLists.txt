@@ -134,6 +134,4 @@ set_source_files_properties(formats/casa_table.cpp PROPERTIES COMPILE_OPTIONS -s
 
 # GDAL is loaded on first use, so only its headers and its name are taken here.
 target_include_directories(phasor_core SYSTEM PRIVATE ${GDAL_INCLUDE_DIRS})
-file(REAL_PATH ${GDAL_LINK_LIBRARIES} gdal_library)
-string(REGEX REPLACE "^.*/(libgdal\\.so(\\.[0-9]+)?).*$" "\\1" gdal_library ${gdal_library})
-set_source_files_properties(formats/gdal_files.cpp PROPERTIES COMPILE_DEFINITIONS PHASOR_GDAL_LIBRARY="${gdal_library}")
+set_source_files_properties(formats/gdal_files.cpp PROPERTIES COMPILE_DEFINITIONS PHASOR_GDAL_LIBRARY="${GDAL_SONAME}")

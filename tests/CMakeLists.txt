@@ -61,6 +61,8 @@ target_link_libraries(phasor-window-tests PRIVATE window_driver test_support Qt6
 add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:phasor-window-tests>)
 set_tests_properties(Window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
 
+add_test(NAME Installation COMMAND ${XVFB_RUN} --auto-servernum ${CMAKE_CURRENT_SOURCE_DIR}/app/installation_test ${PROJECT_BINARY_DIR})
+
 add_executable(phasor-benchmark benchmarks/engine_benchmark.cpp benchmarks/workloads.cpp benchmarks/yardsticks.cpp)
 target_link_libraries(phasor-benchmark PRIVATE test_support benchmark::benchmark)
 

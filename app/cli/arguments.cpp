@@ -1,6 +1,7 @@
 #include "app/cli/arguments.hpp"
 
 #include "app/chain.hpp"
+#include "app/cli/info.hpp"
 #include "app/cli/reference.hpp"
 #include "app/engines.hpp"
 #include "app/outputs.hpp"
@@ -182,6 +183,7 @@ std::optional<Command> parse_arguments(int count, const char* const* arguments) 
     }
     sweep.get_option("--vary")->required();
     const CLI::App& list = *program.add_subcommand("presets", "List the built-in recipes");
+    const CLI::App& info = *program.add_subcommand("info", "Tell what was built in, and whether a GPU can be used");
     const CLI::App& reference =
         *program.add_subcommand("parameters", "Print the reference of all parameters, as Markdown");
 
@@ -196,8 +198,8 @@ std::optional<Command> parse_arguments(int count, const char* const* arguments) 
     if (program.get_subcommands().empty()) {
         throw UsageError("a command is needed\n" + program.help());
     }
-    if (reference.parsed()) {
-        fmt::print("{}", parameter_reference());
+    if (reference.parsed() || info.parsed()) {
+        fmt::print("{}", info.parsed() ? installation_info() : parameter_reference());
         return std::nullopt;
     }
     if (list.parsed()) {

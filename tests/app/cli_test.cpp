@@ -130,6 +130,26 @@ TEST_F(CommandLine, AnInterruptCancelsTheRun) {
     EXPECT_FALSE(std::filesystem::exists(folder_ / "a.fits"));
 }
 
+TEST_F(CommandLine, AFullDiskLeavesTheOldFileAndNoOther) {
+    for (const std::string name : {"old.fits", "old.npy", "old.tif", "old.png", "old.pdf", "old.uvfits"}) {
+        folder_.write(name, "precious");
+        const char* preset = name == "old.tif" ? "volcano" : "facets";
+        EXPECT_EQ(shell(fmt::format("trap '' XFSZ; ulimit -f 8; phasor-cli run preset:{} --backend cpu --out {}",
+                                    preset, name)),
+                  1)
+            << name;
+        EXPECT_THAT(output_, HasSubstr("cannot write " + name));
+        EXPECT_TRUE(contents_of(folder_ / name) == "precious") << name;
+        EXPECT_EQ(shell("! ls .phasor-*"), 0) << output_;
+    }
+}
+
+TEST_F(CommandLine, InfoSaysWhyNoGpuIsUsed) {
+    ASSERT_EQ(shell("CUDA_VISIBLE_DEVICES= PHASOR_VECTOR_BITS=128 phasor-cli info"), 0);
+    EXPECT_THAT(output_, HasSubstr("128-bit vectors"));
+    EXPECT_THAT(output_, testing::ContainsRegex("GPU +not used: .*(CUDA|driver)"));
+}
+
 TEST_F(CommandLine, SaysWhenAParameterHasNoEffect) {
     EXPECT_EQ(image("simulation --size 32 --robust 1"), 0);
     EXPECT_THAT(output_, HasSubstr("robust has no effect here; it applies when weighting is briggs"));

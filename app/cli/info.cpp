@@ -1,0 +1,25 @@
+#include "app/cli/info.hpp"
+
+#include "core/base/cpu.hpp"
+#include "core/base/vectorised.hpp"
+#include "gpu/cfar/detector.hpp"
+#include "gpu/runtime/device.hpp"
+
+#include <QtGlobal>
+#include <fmt/format.h>
+
+namespace phasor::cli {
+
+std::string installation_info() {
+    const std::string cuda = PHASOR_CUDA_VERSION; // NOLINT(readability-redundant-string-init): empty in some builds
+    const auto& obstacle = gpu::why_unavailable();
+    return fmt::format("Version     Phasor {}\n"
+                       "Built with  Qt {}, and {}\n"
+                       "CPU         {} threads, {}-bit vectors, {:.1f} GiB free\n"
+                       "GPU         {}\n",
+                       PHASOR_VERSION, QT_VERSION_STR, cuda.empty() ? "no CUDA" : "CUDA " + cuda, thread_count(),
+                       8 * vector_register_bytes(), static_cast<double>(Cpu::available_bytes()) / 0x1p30,
+                       obstacle ? "not used: " + *obstacle : gpu::make_detector()->description());
+}
+
+} // namespace phasor::cli
