@@ -100,10 +100,10 @@ void MainWindow::use_engine(const EngineEntry& engine) {
     make_workspace();
 }
 
-void MainWindow::make_workspace() {
+std::unique_ptr<QWidget> MainWindow::make_workspace() {
     shown_.reset();
     emit run_shown(false);
-    const std::unique_ptr<QWidget> before(takeCentralWidget());
+    std::unique_ptr<QWidget> before(takeCentralWidget());
     workspace_ = new Workspace(engine_->description, history_, painting_);
     setCentralWidget(workspace_);
     connect_engine_parts();
@@ -115,6 +115,7 @@ void MainWindow::make_workspace() {
     engine_tabs_->setTabVisible(tab, true);
     engine_tabs_->updateGeometry();
     engine_tabs_->setCurrentIndex(tab);
+    return before;
 }
 
 void MainWindow::add_history_actions(QToolBar& bar) {
@@ -205,7 +206,11 @@ void MainWindow::rebuild() {
     const Recipe recipe = workspace_->form().recipe();
     const std::optional<Course> course = workspace_->lesson().course();
     const std::string layer = workspace_->panel().wanted_layer();
-    make_workspace();
+    const Workspace& old = *workspace_;
+    std::unique_ptr<QWidget> owner = make_workspace();
+    workspace_->sweep().copy_results(old.sweep());
+    workspace_->methods().copy_results(old.methods());
+    owner.reset();
     workspace_->lesson().set_course(course);
     workspace_->panel().prefer_layer(layer);
     if (!recipe.input.empty()) {

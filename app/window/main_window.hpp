@@ -55,7 +55,8 @@ private:
     void add_run_actions(QToolBar& bar);
     void add_engine_tabs(QToolBar& bar);
     void use_engine(const EngineEntry& engine);
-    void make_workspace();
+    /// Returns the one that it replaces.
+    std::unique_ptr<QWidget> make_workspace();
     void connect_engine_parts();
     /// To the chains that wait in the other engines' tabs.
     void pass_on_change(const Recipe& before);

@@ -52,6 +52,13 @@ void MethodPanel::start() {
     });
 }
 
+void MethodPanel::copy_results(const MethodPanel& other) {
+    if (other.table_) {
+        recipe_ = other.recipe_;
+        view_->show_table(table_ = other.table_);
+    }
+}
+
 void MethodPanel::show_hint() {
     const bool is_outdated =
         !recipe_.input.empty() && method_cases(recipe_).front().recipe != method_cases(form_.recipe()).front().recipe;

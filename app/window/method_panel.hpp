@@ -22,6 +22,7 @@ public:
     explicit MethodPanel(const RecipeForm& form);
 
     void start();
+    void copy_results(const MethodPanel& other);
     /// Says so if the table is no longer of the form's settings.
     void show_hint();
     void cancel() { task_.cancel(); }

@@ -106,6 +106,19 @@ void SweepPanel::start_suggested() {
     start(std::move(recipe));
 }
 
+void SweepPanel::copy_results(const SweepPanel& other) {
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        parameters_.at(axis)->setCurrentIndex(other.parameters_.at(axis)->currentIndex());
+        values_.at(axis)->setText(other.values_.at(axis)->text());
+    }
+    wanted_metrics_ = other.wanted_metrics_;
+    if (!other.points_.empty()) {
+        sweep_ = other.sweep_;
+        points_ = other.points_;
+        show_points();
+    }
+}
+
 void SweepPanel::start(Recipe recipe) {
     Sweep sweep{std::move(recipe)};
     try {

@@ -25,6 +25,8 @@ public:
     SweepPanel(const EngineDescription& engine, const RecipeForm& form);
 
     void start_suggested();
+    /// From a panel of the same engine.
+    void copy_results(const SweepPanel& other);
     void cancel() { task_.cancel(); }
     void export_to(const QString& path);
     [[nodiscard]] bool is_running() const { return task_.is_running(); }

@@ -247,6 +247,19 @@ TEST_F(Workbench, PanesRecentFilesAndTheThemeAreKept) {
     QSettings().clear();
 }
 
+TEST_F(Workbench, ASweepOutlivesAChangeOfTheme) {
+    driver_.open("preset:masking");
+    driver_.part<QPushButton>("suggested-sweep").click();
+    ASSERT_TRUE(QTest::qWaitFor([&] { return !driver_.part<SweepPanel>().is_running(); }, 200'000));
+    driver_.part<SweepPanel>().export_to(QString::fromStdString(folder_ / "before.csv"));
+    driver_.press(Qt::Key_T);
+    driver_.part<SweepPanel>().export_to(QString::fromStdString(folder_ / "after.csv"));
+    EXPECT_GT(driver_.part<QTableWidget>("heat-map").rowCount(), 2);
+    EXPECT_EQ(contents_of(folder_ / "after.csv"), contents_of(folder_ / "before.csv"));
+    driver_.press(Qt::Key_T);
+    QSettings().clear();
+}
+
 TEST_F(Workbench, EveryEngineFitsASmallScreen) {
     for (const char* preset : {"preset:demo", "preset:tops", "preset:masking", "preset:two-passes"}) {
         driver_.open(preset);
