@@ -52,7 +52,7 @@ TEST_P(Selecting, RangesAndTheTaperMatchThePlainSum) {
         const std::size_t channel = index % 4;
         const std::size_t time = index++ / 4 / 351;
         const double length = std::hypot(sample.u, sample.v);
-        sample.weight *= std::exp(-std::pow(pi * 2 * arcsecond * length, 2) / (4 * std::log(2)));
+        sample.weight *= std::exp(-std::pow(pi * 2 * arcsecond * length, 2) / (4 * std::numbers::ln2));
         if (channel >= 1 && channel <= 2 && time >= 1 && time <= 2 && length > 8e3 && length < 7e4) {
             kept.push_back(sample);
         }

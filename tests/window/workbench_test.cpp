@@ -173,9 +173,9 @@ TEST_F(Workbench, AComparisonLinksItsViewsAndFollowsTheForm) {
 TEST_F(Workbench, OneKeyComparesTheBackEndsOrSaysWhyNot) {
     driver_.open("preset:masking");
     driver_.press(Qt::Key_G);
-    if (gpu::why_unavailable()) {
+    if (const auto& obstacle = gpu::why_unavailable()) {
         EXPECT_THAT(driver_.banner(), testing::HasSubstr("no GPU"));
-        GTEST_SKIP() << *gpu::why_unavailable();
+        GTEST_SKIP() << *obstacle;
     }
     auto& caption = driver_.part<QLabel>("comparison");
     ASSERT_TRUE(QTest::qWaitFor([&] { return caption.text().startsWith("CPU: "); }, 60'000));
