@@ -1,6 +1,6 @@
 #include "app/cli/info.hpp"
 
-#include "core/base/cpu.hpp"
+#include "core/base/parallel.hpp"
 #include "core/base/vectorised.hpp"
 #include "gpu/cfar/detector.hpp"
 #include "gpu/runtime/device.hpp"
@@ -15,10 +15,10 @@ std::string installation_info() {
     const auto& obstacle = gpu::why_unavailable();
     return fmt::format("Version     Phasor {}\n"
                        "Built with  Qt {}, and {}\n"
-                       "CPU         {} threads, {}-bit vectors, {:.1f} GiB free\n"
+                       "CPU         {} threads, {}-bit vectors\n"
                        "GPU         {}\n",
                        PHASOR_VERSION, QT_VERSION_STR, cuda.empty() ? "no CUDA" : "CUDA " + cuda, thread_count(),
-                       8 * vector_register_bytes(), static_cast<double>(Cpu::available_bytes()) / 0x1p30,
+                       8 * vector_register_bytes(),
                        obstacle ? "not used: " + *obstacle : gpu::make_detector()->description());
 }
 
