@@ -13,6 +13,10 @@ Settings settings_of(const Recipe& recipe) {
     return {find_engine(recipe.engine).description.parameters, recipe};
 }
 
+bool has_same_input(const Recipe& a, const Recipe& b) {
+    return a.engine == b.engine && a.input == b.input && a.title == b.title;
+}
+
 std::vector<Recipe*> steps_of(Recipe& recipe) {
     std::vector<Recipe*> steps;
     for (Recipe& source : recipe.sources) {
@@ -67,8 +71,7 @@ void follow_change(Recipe& follower, Recipe before, Recipe after) {
     for (std::size_t index = olds.size() == news.size() ? olds.size() : 0; index-- > 0;) {
         Recipe old = *olds[index];
         Recipe changed = *news[index];
-        if (old == changed ||
-            std::tie(old.engine, old.input, old.title) != std::tie(changed.engine, changed.input, changed.title)) {
+        if (old == changed || !has_same_input(old, changed)) {
             continue;
         }
         for (Recipe* step : std::views::reverse(steps)) {

@@ -7,6 +7,9 @@ namespace phasor {
 /// With its engine's parameters. Throws UsageError.
 Settings settings_of(const Recipe& recipe);
 
+/// Whether they are the same work, whatever their parameters.
+bool has_same_input(const Recipe& a, const Recipe& b);
+
 /// A recipe and all that feed it, each after its own sources. They can be changed in place.
 std::vector<Recipe*> steps_of(Recipe& recipe);
 

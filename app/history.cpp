@@ -1,5 +1,7 @@
 #include "app/history.hpp"
 
+#include "app/chain.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,10 +10,6 @@
 
 namespace phasor {
 namespace {
-
-bool has_same_input(const Recipe& a, const Recipe& b) {
-    return a.engine == b.engine && a.input == b.input && a.title == b.title;
-}
 
 /// With those of its sources, whose names start with the engine's, and then with their place if there are two.
 Values all_parameters(const Recipe& recipe) {

@@ -1,5 +1,6 @@
 #include "app/method_table.hpp"
 
+#include "app/chain.hpp"
 #include "app/engines.hpp"
 #include "core/radio/parameters.hpp"
 #include "gpu/runtime/device.hpp"
@@ -15,7 +16,7 @@ namespace {
 double imaging_time(Engine& engine, Recipe recipe, const std::string& backend, Progress& progress) {
     recipe.parameters["backend"] = backend;
     recipe.parameters["deconvolve"] = "none";
-    const Settings settings(find_engine(recipe.engine).description.parameters, recipe);
+    const Settings settings = settings_of(recipe);
     const double first = engine.run(settings, progress).milliseconds.compute;
     return first > 5000 ? first : engine.run(settings, progress).milliseconds.compute;
 }
@@ -59,8 +60,7 @@ void compare_methods(const Recipe& recipe, Progress& progress, const std::functi
                             {"gpu_ms", "GPU\nms", 2},
                             {"remark", "Remark"}}};
     const EngineEntry& entry = find_engine(recipe.engine);
-    const bool has_gpu =
-        !gpu::why_unavailable() && Settings(entry.description.parameters, recipe).text("backend") != "cpu";
+    const bool has_gpu = !gpu::why_unavailable() && settings_of(recipe).text("backend") != "cpu";
     const auto on_cpu = entry.make();
     const auto on_gpu = entry.make();
     for (auto [label, own] : method_cases(recipe)) {
@@ -70,8 +70,7 @@ void compare_methods(const Recipe& recipe, Progress& progress, const std::functi
         try {
             Engine& fastest = has_gpu ? *on_gpu : *on_cpu;
             own.parameters["backend"] = has_gpu ? "cuda" : "cpu";
-            const Settings settings(entry.description.parameters, own);
-            Result result = fastest.run(settings, progress);
+            Result result = fastest.run(settings_of(own), progress);
             set("memory_mib", result.metric("peak_bytes").value_or(NAN) / 0x1p20);
             while (fastest.refine(result, progress)) {
             }

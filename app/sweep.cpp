@@ -1,5 +1,6 @@
 #include "app/sweep.hpp"
 
+#include "app/chain.hpp"
 #include "app/repeated_run.hpp"
 #include "core/base/text.hpp"
 
@@ -93,7 +94,7 @@ void require_effective(const Sweep& sweep) {
         const Parameter& parameter = Settings(parameters, {}).describe(axis.parameter);
         bool applies = false;
         for (std::size_t index = 0; !applies && index < sweep.shape().size(); ++index) {
-            applies = Settings(parameters, sweep.recipe_at(sweep.shape().pixel(index))).applies(parameter);
+            applies = settings_of(sweep.recipe_at(sweep.shape().pixel(index))).applies(parameter);
         }
         if (!applies) {
             throw UsageError(
@@ -109,13 +110,11 @@ double SweepPoint::value(std::string_view name) const {
 
 void run_sweep(const Sweep& sweep, int repeat, Progress& progress,
                const std::function<void(const SweepPoint&)>& finished) {
-    const EngineEntry& entry = find_engine(sweep.recipe.engine);
-    const auto engine = entry.make();
+    const auto engine = find_engine(sweep.recipe.engine).make();
     for (std::size_t index = 0; index < sweep.shape().size(); ++index) {
         SweepPoint point{sweep.shape().pixel(index)};
         try {
-            Result result =
-                run_repeatedly(*engine, {entry.description.parameters, sweep.recipe_at(point.place)}, repeat, progress);
+            Result result = run_repeatedly(*engine, settings_of(sweep.recipe_at(point.place)), repeat, progress);
             engine->check(result, progress);
             const double time = result.milliseconds.compute;
             point.metrics = std::move(result.metrics);
@@ -153,7 +152,7 @@ Table sweep_table(const Sweep& sweep, const std::vector<SweepPoint>& points) {
     }
     table.columns.push_back({"failure"});
     for (const SweepPoint& point : points) {
-        const Settings settings(find_engine(sweep.recipe.engine).description.parameters, sweep.recipe_at(point.place));
+        const Settings settings = settings_of(sweep.recipe_at(point.place));
         std::vector<Value>& row = table.rows.emplace_back();
         for (const SweepAxis& axis : sweep.axes) {
             row.push_back(settings.value(axis.parameter));

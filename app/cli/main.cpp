@@ -149,19 +149,18 @@ int execute(const Command& command) {
     constexpr std::uintmax_t large_file = 256 << 20;
     std::error_code no_file;
     const std::uintmax_t bytes = std::filesystem::file_size(command.recipe.input, no_file);
-    const std::string backend = settings_of(command.recipe).text("backend");
+    const Settings settings = settings_of(command.recipe);
+    const std::string& backend = settings.text("backend");
     const bool needs_gpu =
         backend == "cuda" || (backend == automatic && (command.repeat > 1 || (!no_file && bytes > large_file)));
     expect_one_run();
     const std::jthread starting = needs_gpu ? start_gpu_early() : std::jthread();
 
-    const EngineEntry& entry = find_engine(command.recipe.engine);
-    const Settings settings(entry.description.parameters, command.recipe);
     for (const Parameter* parameter : settings.ignored()) {
         fmt::print(stderr, "Note: {} has no effect here; it applies when {}\n", parameter->name,
                    parameter->conditions());
     }
-    const std::unique_ptr<Engine> engine = entry.make();
+    const std::unique_ptr<Engine> engine = find_engine(command.recipe.engine).make();
     Result result;
     supervise([&](Progress& progress) {
         result = run_repeatedly(*engine, settings, command.repeat, progress);

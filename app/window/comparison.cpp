@@ -1,5 +1,6 @@
 #include "app/window/comparison.hpp"
 
+#include "app/chain.hpp"
 #include "app/engines.hpp"
 #include "app/repeated_run.hpp"
 
@@ -40,8 +41,7 @@ void Comparison::submit_waiting() {
 
 Counterpart Comparison::counterpart_of(const Request& request, Progress& progress) {
     if (!result_) {
-        Result result =
-            run_repeatedly(*engine_, {find_engine(recipe_.engine).description.parameters, recipe_}, repeat_, progress);
+        Result result = run_repeatedly(*engine_, settings_of(recipe_), repeat_, progress);
         engine_->check(result, progress);
         result_ = std::move(result);
     }

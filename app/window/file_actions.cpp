@@ -110,9 +110,7 @@ void FileActions::add_save_menu(QToolBar& bar) {
     QMenu* menu = add_menu(bar, "Save");
     menu->addAction("Save work", Qt::CTRL | Qt::Key_S, this, [this] {
         // Only the same work goes to the same file without asking.
-        const Recipe& now = window_.workspace().form().recipe();
-        if (!saved_as_.isEmpty() && now.engine == saved_.engine && now.input == saved_.input &&
-            now.title == saved_.title) {
+        if (!saved_as_.isEmpty() && has_same_input(window_.workspace().form().recipe(), saved_)) {
             save_to(saved_as_);
         } else {
             choose_save();
