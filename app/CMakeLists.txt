@@ -5,12 +5,23 @@ embed_presets(demo clean smearing facets all-sky meerkat vla mwa ska
     pulses fmcw masking clutter-edge map-large
     volcano terrain rough fault sonar-small sonar two-passes)
 
-add_library(phasor_app STATIC chain.cpp chained_engine.cpp engines.cpp history.cpp method_table.cpp outputs.cpp recipes.cpp repeated_run.cpp saved_work.cpp sweep.cpp)
+add_library(phasor_app STATIC chain.cpp chained_engine.cpp engines.cpp history.cpp method_table.cpp outputs.cpp recipes.cpp repeated_run.cpp saved_work.cpp sweep.cpp sweep_axis.cpp)
 target_include_directories(phasor_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(phasor_app PUBLIC phasor_core phasor_gpu phasor_figures)
 
-add_executable(phasor-cli cli/arguments.cpp cli/info.cpp cli/main.cpp cli/reference.cpp cli/summary.cpp)
-target_link_libraries(phasor-cli PRIVATE phasor_app PkgConfig::CLI11)
+add_executable(phasor-cli
+    cli/arguments.cpp
+    cli/cluster.cpp
+    cli/command.cpp
+    cli/execution.cpp
+    cli/info.cpp
+    cli/main.cpp
+    cli/reference.cpp
+    cli/summary.cpp
+    cli/supervisor.cpp
+)
+target_link_libraries(phasor-cli PRIVATE phasor_app PkgConfig::CLI11 PkgConfig::MPI)
+target_compile_definitions(phasor-cli PRIVATE OMPI_SKIP_MPICXX)
 set_source_files_properties(cli/info.cpp PROPERTIES COMPILE_DEFINITIONS
     PHASOR_CUDA_VERSION="$<$<BOOL:${PHASOR_WITH_CUDA}>:${CMAKE_CUDA_COMPILER_VERSION}>"
 )

@@ -4,6 +4,7 @@
 #include "app/engines.hpp"
 #include "app/repeated_run.hpp"
 #include "core/formats/input_identity.hpp"
+#include "gpu/runtime/device.hpp"
 
 #include <fmt/format.h>
 
@@ -23,25 +24,37 @@ public:
         sources_.resize(settings.recipe().sources.size());
         for (Recipe source : settings.recipe().sources) {
             source.parameters.emplace("backend", settings.text("backend"));
+            if (const auto limit = settings.optional_number("memory-limit")) {
+                source.parameters.emplace("memory-limit", fmt::to_string(*limit));
+            }
             feeds.push_back(sources_[feeds.size()].feed(source, progress));
         }
         const double upstream = watch.milliseconds();
 
+        limit_ = memory_limit_of(settings);
+        const LimitScope scope(limit_);
         Result result = last_->run(settings.fed_by(feeds), progress);
         for (const Feed& feed : feeds) {
-            std::ranges::copy_if(feed.result->notes, std::back_inserter(result.notes),
-                                 [&](const std::string& note) { return std::ranges::count(result.notes, note) == 0; });
+            result.add_notes(feed.result->notes);
         }
         result.milliseconds.load += feeds.empty() ? 0 : upstream;
         return result;
     }
 
-    bool refine(Result& result, Progress& progress) override { return last_->refine(result, progress); }
+    bool refine(Result& result, Progress& progress) override {
+        const LimitScope scope(limit_);
+        return last_->refine(result, progress);
+    }
     void fill_layer(Result& result, std::string_view name, Progress& progress) override {
+        const LimitScope scope(limit_);
         last_->fill_layer(result, name, progress);
     }
-    void check(Result& result, Progress& progress) override { last_->check(result, progress); }
+    void check(Result& result, Progress& progress) override {
+        const LimitScope scope(limit_);
+        last_->check(result, progress);
+    }
     Inspection inspect(const Result& result, const std::optional<Pick>& pick) override {
+        const LimitScope scope(limit_);
         return last_->inspect(result, pick);
     }
 
@@ -54,7 +67,8 @@ private:
             for (const Recipe* step : steps_of(whole)) {
                 inputs.emplace_back(settings_of(*step), std::span<const std::string_view>());
             }
-            if (!result_ || recipe != recipe_ || inputs != inputs_) {
+            const bool is_lost = result_ && result_->backend == "cuda" && gpu::why_unavailable();
+            if (!result_ || is_lost || recipe != recipe_ || inputs != inputs_) {
                 result_.reset();
                 engine_ = recipe.engine == recipe_.engine ? std::move(engine_) : find_engine(recipe.engine).make();
                 recipe_ = recipe;
@@ -84,6 +98,7 @@ private:
 
     std::unique_ptr<Engine> last_;
     std::vector<Source> sources_;
+    MemoryLimit limit_; ///< of the latest run
 };
 
 } // namespace

@@ -4,7 +4,8 @@
 
 namespace phasor {
 
-/// An engine that first runs the sources of a linked recipe. It keeps their results while nothing changes upstream.
+/// An engine that first runs the sources of a linked recipe, each step within its memory limit. It keeps their results
+/// while nothing changes upstream.
 std::unique_ptr<Engine> with_sources(std::unique_ptr<Engine> engine);
 
 } // namespace phasor

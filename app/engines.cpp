@@ -28,7 +28,7 @@ bool uses_gpu(Backend backend) {
         return false;
     }
     wants_gpu = true;
-    const auto& obstacle = gpu::why_unavailable();
+    const auto obstacle = gpu::why_unavailable();
     if (obstacle && backend == Backend::cuda) {
         throw Error("the cuda back end is not available: " + *obstacle);
     }
@@ -66,6 +66,12 @@ const EngineEntry& find_engine(std::string_view name) {
         names.emplace_back(engine.description.name);
     }
     throw UsageError(fmt::format("there is no engine '{}'; there are {}", name, fmt::join(names, ", ")));
+}
+
+MemoryLimit memory_limit_of(const Settings& settings) {
+    const auto bytes = settings.optional_number("memory-limit");
+    return bytes ? MemoryLimit{static_cast<std::size_t>(*bytes), !uses_gpu(settings.choice<Backend>("backend"))}
+                 : MemoryLimit();
 }
 
 void expect_one_run() {

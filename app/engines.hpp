@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/engine.hpp"
+#include "core/base/memory.hpp"
 
 #include <thread>
 
@@ -16,6 +17,9 @@ std::span<const EngineEntry> engines();
 
 /// By its name in recipes. Throws UsageError.
 const EngineEntry& find_engine(std::string_view name);
+
+/// Starts CUDA if it must know which back end a limit is for.
+MemoryLimit memory_limit_of(const Settings& settings);
 
 /// From now on, `auto` starts no GPU for a job that the CPU would finish sooner.
 void expect_one_run();

@@ -57,11 +57,9 @@ void require_known_format(const std::filesystem::path& path, const EngineDescrip
     }
 }
 
-void require_safe_output(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs) {
-    for (const std::filesystem::path& input : inputs) {
-        if (is_within(path, input)) {
-            throw UsageError(fmt::format("will not write {} over the input {}", path.string(), input.string()));
-        }
+void require_safe_output(const std::filesystem::path& path, const PathSet& inputs) {
+    if (const auto input = inputs.holding(path)) {
+        throw UsageError(fmt::format("will not write {} over the input {}", path.string(), input->string()));
     }
     require_writable(path);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/engine.hpp"
+#include "core/formats/files.hpp"
 
 namespace phasor {
 
@@ -16,7 +17,7 @@ std::vector<std::filesystem::path> files_written(const std::filesystem::path& pa
 bool is_figure(const std::filesystem::path& path);
 
 /// Throws unless `path` can be written, and is no part of what the run reads.
-void require_safe_output(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs);
+void require_safe_output(const std::filesystem::path& path, const PathSet& inputs);
 
 /// Writes a layer, or for .csv the result's table. A figure takes its colours and overlays from `look`, or without one
 /// has the default ones.

@@ -1,5 +1,6 @@
 #include "app/saved_work.hpp"
 
+#include "app/chain.hpp"
 #include "app/engines.hpp"
 #include "app/outputs.hpp"
 #include "app/recipes.hpp"
@@ -27,16 +28,15 @@ std::string shell_word(const std::string& text) {
 
 std::vector<std::string*> paths_in(Recipe& recipe) {
     std::vector<std::string*> paths;
-    for (Recipe& source : recipe.sources) {
-        std::ranges::copy(paths_in(source), std::back_inserter(paths));
-    }
-    if (recipe.input != simulated_input && recipe.input != linked_input) {
-        paths.push_back(&recipe.input);
-    }
-    for (const Parameter& parameter : find_engine(recipe.engine).description.parameters) {
-        if (const auto given = recipe.parameters.find(parameter.name);
-            given != recipe.parameters.end() && parameter.names_file(given->second)) {
-            paths.push_back(&given->second);
+    for (Recipe* step : steps_of(recipe)) {
+        if (step->input != simulated_input && step->input != linked_input) {
+            paths.push_back(&step->input);
+        }
+        for (const Parameter& parameter : find_engine(step->engine).description.parameters) {
+            if (const auto given = step->parameters.find(parameter.name);
+                given != step->parameters.end() && parameter.names_file(given->second)) {
+                paths.push_back(&given->second);
+            }
         }
     }
     return paths;
@@ -47,7 +47,7 @@ void save_recipe(const fs::path& path, Recipe recipe) {
         throw UsageError("the name of saved work must end in .toml");
     }
     for (std::string* file : paths_in(recipe)) {
-        require_safe_output(path, {*file});
+        require_safe_output(path, std::vector<fs::path>{*file});
         const fs::path relative = fs::proximate(fs::absolute(*file), fs::absolute(path).parent_path());
         // A bare name could be taken for a choice, such as "none".
         *file = (relative.has_parent_path() || relative.has_extension() ? relative : "." / relative).string();

@@ -2,72 +2,14 @@
 
 #include "app/chain.hpp"
 #include "app/repeated_run.hpp"
-#include "core/base/text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iomanip>
+#include <sstream>
 
 namespace phasor {
-namespace {
-
-constexpr int most_values = 1000;
-
-std::vector<std::string> split(std::string_view text, char separator) {
-    std::vector<std::string> parts;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find(separator, start), text.size());
-        if (const std::string_view part = trimmed(text.substr(start, end - start)); !part.empty()) {
-            parts.emplace_back(part);
-        }
-        start = end + 1;
-    }
-    return parts;
-}
-
-/// Evenly spaced, or in equal ratios where the ends are far apart; rounded to what the parameter allows.
-std::vector<std::string> spread(const Parameter& parameter, const std::vector<std::string>& parts) {
-    const double count = parse_number(parts.back()).value_or(0);
-    if (parts.size() != 3 || count < 2 || count > most_values || count != std::rint(count)) {
-        throw UsageError(
-            fmt::format("{}: a range is FIRST:LAST:COUNT, with 2 to {} values", parameter.name, most_values));
-    }
-    const double first = parse_quantity(parts[0], parameter.dimension);
-    const double last = parse_quantity(parts[1], parameter.dimension);
-    const bool by_ratio = first * last > 0 && std::abs(std::log10(last / first)) >= 2;
-    std::vector<std::string> values;
-    for (int index = 0; index < count; ++index) {
-        const double share = index / (count - 1);
-        double value = by_ratio ? first * std::pow(last / first, share) : std::lerp(first, last, share);
-        if (parameter.kind == Parameter::Kind::square) {
-            value = std::pow(std::round(std::sqrt(value)), 2);
-        } else if (parameter.kind == Parameter::Kind::odd) {
-            value = 2 * std::round((value - 1) / 2) + 1;
-        }
-        values.push_back(parameter.format(value));
-    }
-    values.erase(std::ranges::unique(values).begin(), values.end());
-    return values;
-}
-
-} // namespace
-
-SweepAxis parse_sweep_axis(const EngineDescription& engine, const std::string& parameter, std::string_view text) {
-    const Parameter& described = Settings(engine.parameters, {}).describe(parameter);
-    const auto has = [&](char mark) { return text.find(mark) != std::string_view::npos; };
-    SweepAxis axis{parameter, split(text, has(';') ? ';' : ',')};
-    if (const auto parts = split(text, ':'); has(':') && described.is_number() && !parts.empty()) {
-        axis.values = spread(described, parts);
-    }
-    if (axis.values.empty() || axis.values.size() > most_values) {
-        throw UsageError(
-            fmt::format("{}: give 1 to {} values, as a list or as FIRST:LAST:COUNT", parameter, most_values));
-    }
-    for (const std::string& value : axis.values) {
-        std::ignore = described.parse(value);
-    }
-    return axis;
-}
 
 Shape Sweep::shape() const {
     return {static_cast<int>(axes.front().values.size()),
@@ -83,8 +25,9 @@ Recipe Sweep::recipe_at(Pixel place) const {
 }
 
 void require_effective(const Sweep& sweep) {
-    if (sweep.shape().size() > most_values) {
-        throw UsageError(fmt::format("the sweep has {} points; it may have {}", sweep.shape().size(), most_values));
+    if (sweep.shape().size() > most_sweep_points) {
+        throw UsageError(
+            fmt::format("the sweep has {} points; it may have {}", sweep.shape().size(), most_sweep_points));
     }
     if (sweep.axes.size() == 2 && sweep.axes[0].parameter == sweep.axes[1].parameter) {
         throw UsageError(sweep.axes[0].parameter + " is swept twice");
@@ -109,9 +52,9 @@ double SweepPoint::value(std::string_view name) const {
 }
 
 void run_sweep(const Sweep& sweep, int repeat, Progress& progress,
-               const std::function<void(const SweepPoint&)>& finished) {
+               const std::function<void(const SweepPoint&)>& finished, const Ranks& ranks) {
     const auto engine = find_engine(sweep.recipe.engine).make();
-    for (std::size_t index = 0; index < sweep.shape().size(); ++index) {
+    for (auto index = static_cast<std::size_t>(ranks.index()); index < sweep.shape().size(); index += ranks.count()) {
         SweepPoint point{sweep.shape().pixel(index)};
         try {
             Result result = run_repeatedly(*engine, settings_of(sweep.recipe_at(point.place)), repeat, progress);
@@ -127,6 +70,32 @@ void run_sweep(const Sweep& sweep, int repeat, Progress& progress,
         }
         finished(point);
     }
+}
+
+std::vector<SweepPoint> gathered(const std::vector<SweepPoint>& points, Ranks& ranks) {
+    std::ostringstream mine;
+    for (const auto& [place, metrics, failure] : points) {
+        mine << place.row << ' ' << place.column << ' ' << std::quoted(failure) << metrics.size() << ' ';
+        for (const Metric& metric : metrics) {
+            mine << std::quoted(metric.name) << std::bit_cast<std::uint64_t>(metric.value) << ' ';
+        }
+    }
+    std::vector<SweepPoint> all;
+    for (const std::string& text : ranks.exchange(mine.str())) {
+        std::istringstream theirs(text);
+        std::size_t count = 0;
+        for (SweepPoint point;
+             theirs >> point.place.row >> point.place.column >> std::quoted(point.failure) >> count;) {
+            point.metrics.resize(count);
+            for (std::uint64_t bits = 0; Metric & metric : point.metrics) {
+                theirs >> std::quoted(metric.name) >> bits;
+                metric.value = std::bit_cast<double>(bits);
+            }
+            all.push_back(point);
+        }
+    }
+    std::ranges::sort(all, {}, [](const SweepPoint& point) { return std::pair(point.place.row, point.place.column); });
+    return all;
 }
 
 std::vector<Metric> metrics_of(const std::vector<SweepPoint>& points) {

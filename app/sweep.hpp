@@ -1,18 +1,12 @@
 #pragma once
 
 #include "app/engines.hpp"
+#include "app/sweep_axis.hpp"
+#include "core/base/ranks.hpp"
 
 #include <functional>
 
 namespace phasor {
-
-struct SweepAxis {
-    std::string parameter;
-    std::vector<std::string> values;
-};
-
-/// From a list, "1, 4, 16", or FIRST:LAST:COUNT. Semicolons separate values that have commas. Throws UsageError.
-SweepAxis parse_sweep_axis(const EngineDescription& engine, const std::string& parameter, std::string_view text);
 
 struct Sweep {
     Recipe recipe;
@@ -37,9 +31,12 @@ struct SweepPoint {
     [[nodiscard]] double value(std::string_view name) const;
 };
 
-/// Runs and checks each point `repeat` times over. One that fails is reported, and the rest go on.
+/// Runs and checks each point `repeat` times over. One that fails is reported, and the rest go on. Ranks take turns.
 void run_sweep(const Sweep& sweep, int repeat, Progress& progress,
-               const std::function<void(const SweepPoint&)>& finished);
+               const std::function<void(const SweepPoint&)>& finished, const Ranks& ranks = Ranks::alone());
+
+/// The points of all ranks, in their order. Their metrics have only names and values.
+std::vector<SweepPoint> gathered(const std::vector<SweepPoint>& points, Ranks& ranks);
 
 /// Every metric that some point has.
 std::vector<Metric> metrics_of(const std::vector<SweepPoint>& points);

@@ -1,6 +1,5 @@
 add_library(phasor_core STATIC
     base/box_statistics.cpp
-    base/buffer.cpp
     base/contours.cpp
     base/cpu.cpp
     base/difference.cpp
@@ -9,18 +8,24 @@ add_library(phasor_core STATIC
     base/fft.cpp
     base/frame.cpp
     base/graticule.cpp
+    base/host_arrays.cpp
     base/inspection.cpp
     base/lane_fft.cpp
     base/layer.cpp
     base/least_squares.cpp
+    base/memory.cpp
+    base/overlap.cpp
+    base/overview.cpp
     base/parallel.cpp
     base/parameter.cpp
     base/radix_sort.cpp
     base/result.cpp
+    base/scratch.cpp
     base/settings.cpp
     base/similarity.cpp
     base/sky_frame.cpp
     base/stage_timer.cpp
+    base/system_memory.cpp
     base/text.cpp
     base/units.cpp
     base/vectorised.cpp
@@ -37,6 +42,7 @@ add_library(phasor_core STATIC
     cfar/parameters.cpp
     cfar/report.cpp
     cfar/simulator.cpp
+    cfar/strip_detector.cpp
     formats/array_file.cpp
     formats/array_repairs.cpp
     formats/binary_array_reader.cpp
@@ -47,11 +53,13 @@ add_library(phasor_core STATIC
     formats/fits_writer.cpp
     formats/gdal_files.cpp
     formats/input_identity.cpp
+    formats/layer_file.cpp
     formats/lesson_file.cpp
     formats/mat_reader.cpp
     formats/measurement_set_reader.cpp
     formats/npy_writer.cpp
     formats/number_table.cpp
+    formats/offline.cpp
     formats/recipe_file.cpp
     formats/region_file.cpp
     formats/report_file.cpp
@@ -128,7 +136,7 @@ add_library(phasor_core STATIC
 target_link_libraries(phasor_core
     PUBLIC fmt::fmt
     PRIVATE TBB::tbb PkgConfig::FFTW PkgConfig::CFITSIO ${CASA_TABLES} ${CASA_CORE} nlohmann_json::nlohmann_json
-            tomlplusplus::tomlplusplus PkgConfig::MATIO ${CMAKE_DL_LIBS}
+            tomlplusplus::tomlplusplus PkgConfig::MATIO PkgConfig::SECCOMP ${CMAKE_DL_LIBS}
 )
 set_source_files_properties(formats/casa_table.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
 

@@ -10,9 +10,8 @@
 
 namespace phasor::gpu {
 
-const std::optional<std::string>& why_unavailable() {
-    static const std::optional<std::string> obstacle = "Phasor was built without CUDA";
-    return obstacle;
+std::optional<std::string> why_unavailable() {
+    return "Phasor was built without CUDA";
 }
 
 std::unique_ptr<radio::Imager> make_imager() {

@@ -19,8 +19,12 @@ target_link_libraries(test_support PUBLIC phasor_app GTest::gmock PkgConfig::CFI
 add_executable(phasor-tests
     app/cli_test.cpp
     app/chain_test.cpp
+    app/cluster_test.cpp
+    app/faults_test.cpp
+    app/memory_test.cpp
     app/workbench_test.cpp
     base/parameter_test.cpp
+    base/overlap_test.cpp
     base/raster_test.cpp
     base/sky_frame_test.cpp
     base/worker_test.cpp
@@ -30,9 +34,12 @@ add_executable(phasor-tests
     formats/measurement_set_test.cpp
     formats/text_files_test.cpp
     formats/uvfits_test.cpp
+    fuzz/mutation_test.cpp
+    fuzz/parsers.cpp
     radio/engine_test.cpp
     radio/clean_test.cpp
     radio/selection_test.cpp
+    radio/shared_imaging_test.cpp
     radio/imaging_test.cpp
     radio/kernel_test.cpp
     radio/real_data_test.cpp
@@ -55,11 +62,13 @@ endforeach()
 add_library(window_driver STATIC window/window_driver.cpp)
 target_link_libraries(window_driver PUBLIC phasor_window Qt6::Test)
 
-add_executable(phasor-window-tests window/display_test.cpp window/main.cpp window/main_window_test.cpp window/radio_test.cpp window/walkthrough_test.cpp window/workbench_test.cpp)
+add_executable(phasor-window-tests window/display_test.cpp window/endurance_test.cpp window/main.cpp window/main_window_test.cpp window/radio_test.cpp window/walkthrough_test.cpp window/workbench_test.cpp)
 add_dependencies(phasor-window-tests phasor-cli)
 target_link_libraries(phasor-window-tests PRIVATE window_driver test_support Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
-add_test(NAME Window COMMAND ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:phasor-window-tests>)
-set_tests_properties(Window PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=xcb)
+set(on_screen ${XVFB_RUN} --auto-servernum "--server-args=-screen 0 1600x1000x24" $<TARGET_FILE:phasor-window-tests>)
+add_test(NAME Window COMMAND ${on_screen} --gtest_filter=-Endurance.*)
+add_test(NAME Window.Endurance COMMAND ${on_screen} --gtest_filter=Endurance.*)
+set_tests_properties(Window Window.Endurance PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=xcb;PHASOR_TEST_GPU_FAULT=1")
 
 add_test(NAME Installation COMMAND ${XVFB_RUN} --auto-servernum ${CMAKE_CURRENT_SOURCE_DIR}/app/installation_test ${PROJECT_BINARY_DIR})
 
@@ -68,3 +77,23 @@ target_link_libraries(phasor-benchmark PRIVATE test_support benchmark::benchmark
 
 add_executable(phasor-window-benchmark benchmarks/window_benchmark.cpp)
 target_link_libraries(phasor-window-benchmark PRIVATE window_driver)
+
+# For the preset "threads". TBB and Qt are not built for the thread sanitizer, so it gets what uses neither.
+add_executable(phasor-thread-tests EXCLUDE_FROM_ALL
+    base/overlap_test.cpp base/worker_test.cpp ../core/base/overlap.cpp ../core/base/worker.cpp
+)
+target_link_libraries(phasor-thread-tests PRIVATE GTest::gtest_main)
+
+# For the preset "fuzz". It builds only the sources that the parsers need.
+file(GLOB parser_sources ../core/base/*.cpp ../core/formats/*.cpp)
+list(FILTER parser_sources EXCLUDE REGEX "_writer|report_file")
+set_source_files_properties(../core/formats/casa_table.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
+add_executable(phasor-fuzzer EXCLUDE_FROM_ALL
+    fuzz/fuzzer.cpp fuzz/parsers.cpp support/files.cpp support/uvfits_builder.cpp ${parser_sources}
+    ../app/sweep_axis.cpp ../core/radio/array_layout.cpp ../core/radio/visibilities.cpp
+)
+target_include_directories(phasor-fuzzer SYSTEM PRIVATE ${GDAL_INCLUDE_DIRS})
+target_compile_definitions(phasor-fuzzer PRIVATE PHASOR_SOURCE_DIR="" PHASOR_GDAL_LIBRARY="${GDAL_SONAME}")
+get_target_property(core_libraries phasor_core LINK_LIBRARIES)
+target_link_libraries(phasor-fuzzer PRIVATE ${core_libraries})
+target_link_options(phasor-fuzzer PRIVATE -fsanitize=fuzzer)

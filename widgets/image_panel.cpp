@@ -1,5 +1,6 @@
 #include "widgets/image_panel.hpp"
 
+#include "core/base/error.hpp"
 #include "widgets/histogram_plot.hpp"
 #include "widgets/image_view.hpp"
 #include "widgets/playback.hpp"
@@ -18,6 +19,14 @@
 
 namespace phasor {
 namespace {
+
+Layer read_if_possible(const Layer& layer, Reading reading) {
+    try {
+        return layer.read_as(reading);
+    } catch (const Error&) { // the device has failed, which the next run will report
+        return layer;
+    }
+}
 
 QComboBox* make_box(const char* name, const QStringList& items, const QString& tip) {
     auto* box = new QComboBox;
@@ -223,7 +232,7 @@ void ImagePanel::show_chosen_layer() {
         view_->set_layer(shown);
     } else {
         source_ = layer.raster;
-        view_->set_layer(layer.read_as(reading()));
+        view_->set_layer(read_if_possible(layer, reading()));
         reading_->setVisible(layer.raster->is_complex());
         playback_->setVisible(layer.look == Look::sequence || layer.planes);
         hint_->setVisible(layer.look != Look::sequence);

@@ -2,6 +2,7 @@
 
 #include "widgets/palette.hpp"
 
+#include <QPaintEngine>
 #include <QPainter>
 #include <QPainterPath>
 
@@ -42,16 +43,34 @@ void paint_markers(QPainter& painter, const Figure& figure, const Markers& marke
     }
     const int large = lesser(static_cast<int>(shown.size()), shown.size() <= 200 ? 200 : 60);
     const QPen pen = pen_for(markers.tone);
+    const auto paint_large = [&](QPainter& on, QPointF point) {
+        on.setRenderHint(QPainter::Antialiasing);
+        for (const QPen& stroke : {QPen(QColor(0, 0, 0, 160), 3.5), pen}) {
+            on.setPen(stroke);
+            paint_symbol(on, markers.tone, point, 6.5);
+        }
+    };
     painter.setRenderHint(QPainter::Antialiasing, false);
     for (const QPointF point : std::span(shown).subspan(large)) {
         painter.fillRect(QRect(point.toPoint() - QPoint(1, 1), QSize(3, 3)), pen.color());
     }
-    painter.setRenderHint(QPainter::Antialiasing);
-    for (const QPen& stroke : {QPen(QColor(0, 0, 0, 160), 3.5), pen}) {
-        painter.setPen(stroke);
+    if (painter.paintEngine()->type() != QPaintEngine::Raster) {
         for (const QPointF point : std::span(shown).first(large)) {
-            paint_symbol(painter, markers.tone, point, 6.5);
+            paint_large(painter, point);
         }
+        return;
+    }
+    // Stroking a symbol takes far longer than copying it.
+    constexpr QPointF middle(10, 10);
+    const double ratio = painter.deviceTransform().m11();
+    QImage stamp(QSize(20, 20) * ratio, QImage::Format_ARGB32_Premultiplied);
+    stamp.setDevicePixelRatio(ratio);
+    stamp.fill(Qt::transparent);
+    QPainter on_stamp(&stamp);
+    paint_large(on_stamp, middle);
+    on_stamp.end();
+    for (const QPointF point : std::span(shown).first(large)) {
+        painter.drawImage(point - middle, stamp);
     }
 }
 

@@ -7,18 +7,19 @@
 
 #include <QtGlobal>
 #include <fmt/format.h>
+#include <mpi.h>
 
 namespace phasor::cli {
 
 std::string installation_info() {
     const std::string cuda = PHASOR_CUDA_VERSION; // NOLINT(readability-redundant-string-init): empty in some builds
-    const auto& obstacle = gpu::why_unavailable();
+    const auto obstacle = gpu::why_unavailable();
     return fmt::format("Version     Phasor {}\n"
-                       "Built with  Qt {}, and {}\n"
+                       "Built with  Qt {}, Open MPI {}.{}, and {}\n"
                        "CPU         {} threads, {}-bit vectors\n"
                        "GPU         {}\n",
-                       PHASOR_VERSION, QT_VERSION_STR, cuda.empty() ? "no CUDA" : "CUDA " + cuda, thread_count(),
-                       8 * vector_register_bytes(),
+                       PHASOR_VERSION, QT_VERSION_STR, OMPI_MAJOR_VERSION, OMPI_MINOR_VERSION,
+                       cuda.empty() ? "no CUDA" : "CUDA " + cuda, thread_count(), 8 * vector_register_bytes(),
                        obstacle ? "not used: " + *obstacle : gpu::make_detector()->description());
 }
 

@@ -33,9 +33,9 @@ CompareActions::CompareActions(MainWindow& window, QToolBar& bar) : window_(wind
     compare->addAction("Stop comparing", Qt::CTRL | Qt::SHIFT | Qt::Key_K, this, &CompareActions::stop_comparing);
     window.addActions(compare->actions());
     connect(&window, &MainWindow::run_shown, this, [this](bool is_final) {
-        if (is_final) {
+        if (is_final) { // with its final time
             compare_layer_shown();
-        } // with its final time
+        }
     });
 }
 
@@ -62,7 +62,7 @@ void CompareActions::compare_with_run(const History::Entry& entry) {
 
 void CompareActions::compare_backends() {
     Recipe recipe = window_.workspace().form().recipe();
-    if (const auto& obstacle = gpu::why_unavailable()) {
+    if (const auto obstacle = gpu::why_unavailable()) {
         window_.workspace().banner().show_error(QString::fromStdString("There is no GPU to compare with: " + *obstacle),
                                                 false);
         return;

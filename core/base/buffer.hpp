@@ -1,50 +1,13 @@
 #pragma once
 
-#include <atomic>
+#include "core/base/memory.hpp"
+
 #include <cstddef>
 #include <memory>
 #include <span>
-#include <string_view>
 #include <vector>
 
 namespace phasor {
-
-/// Counts the bytes in use on one device.
-class MemoryMeter {
-public:
-    void add(std::size_t bytes) {
-        const std::size_t now = used_ += bytes;
-        std::size_t peak = peak_;
-        while (now > peak && !peak_.compare_exchange_weak(peak, now)) {
-        }
-    }
-    void remove(std::size_t bytes) { used_ -= bytes; }
-    void restart_peak() { peak_ = used_.load(); }
-
-    [[nodiscard]] std::size_t used() const { return used_; }
-    [[nodiscard]] std::size_t peak() const { return peak_; }
-
-private:
-    std::atomic<std::size_t> used_ = 0;
-    std::atomic<std::size_t> peak_ = 0;
-};
-
-template <class Device>
-inline MemoryMeter memory_meter;
-
-/// The most memory that a device has had in use since this was made, beyond what it had then.
-template <class Device>
-class PeakMemory {
-public:
-    PeakMemory() { memory_meter<Device>.restart_peak(); }
-    [[nodiscard]] std::size_t bytes() const { return memory_meter<Device>.peak() - before_; }
-
-private:
-    std::size_t before_ = memory_meter<Device>.used();
-};
-
-/// Throws an Error that says what needs how much, if that is more than is free.
-void require_memory(double needed, std::size_t free, std::string_view what);
 
 /// An uninitialised array in a device's memory. Devices pool their memory, so a buffer is cheap to make again.
 template <class T, class Device>
@@ -54,6 +17,10 @@ public:
     explicit Buffer(std::size_t size) : data_(static_cast<T*>(Device::allocate(size * sizeof(T))), Release{size}) {
         memory_meter<Device>.add(bytes());
     }
+
+    /// In memory that is not the device's own, and so is not counted.
+    Buffer(const std::shared_ptr<void>& memory, std::size_t size)
+        : data_(static_cast<T*>(memory.get()), Release{size, memory}) {}
 
     static Buffer zeroed(std::size_t size) {
         Buffer buffer(size);
@@ -83,10 +50,13 @@ public:
 private:
     struct Release {
         std::size_t size;
+        std::shared_ptr<void> owner;
 
         void operator()(T* data) const {
-            Device::release(data, size * sizeof(T));
-            memory_meter<Device>.remove(size * sizeof(T));
+            if (!owner) {
+                Device::release(data, size * sizeof(T));
+                memory_meter<Device>.remove(size * sizeof(T));
+            }
         }
     };
 
@@ -100,15 +70,16 @@ public:
     Resident() = default;
     explicit Resident(std::span<const T> host) : data_(host.data()) {
         if constexpr (!Device::reads_host_memory) {
-            copy_ = Buffer<T, Device>::copy_of(host);
-            data_ = copy_.data();
+            const std::shared_ptr<void> mapped = Device::map(host.data(), host.size_bytes());
+            *this = Resident(mapped ? Buffer<T, Device>(mapped, host.size()) : Buffer<T, Device>::copy_of(host));
         }
     }
+    explicit Resident(Buffer<T, Device> own) : own_(std::move(own)), data_(own_.data()) {}
 
     [[nodiscard]] const T* data() const { return data_; }
 
 private:
-    Buffer<T, Device> copy_;
+    Buffer<T, Device> own_;
     const T* data_ = nullptr;
 };
 

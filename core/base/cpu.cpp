@@ -1,6 +1,8 @@
 #include "core/base/cpu.hpp"
 
 #include "core/base/fft.hpp"
+#include "core/base/memory.hpp"
+#include "core/base/system_memory.hpp"
 
 #include <fmt/format.h>
 #include <malloc.h>
@@ -8,7 +10,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <limits>
 #include <mutex>
 #include <new>
@@ -21,6 +22,11 @@ constexpr std::size_t huge_page = 2 << 20;
 
 std::size_t rounded_up(std::size_t bytes, std::size_t unit) {
     return divide_up(std::max<std::size_t>(bytes, 1), unit) * unit;
+}
+
+/// The rest is for the program itself.
+std::size_t arrays_quota() {
+    return process_memory_quota() / 4 * 3;
 }
 
 /// Keeps large blocks between runs, because faulting a grid's pages in again takes as long as transforming it.
@@ -45,7 +51,10 @@ public:
             idle_bytes_ -= bytes;
             idle_.erase(block);
         } else {
-            trim(std::max(most_used_ + most_used_ / 4, used_ + bytes) - used_ - bytes);
+            const MemoryLimit limit = MemoryLimit::current();
+            const std::size_t most =
+                std::min({most_used_ + most_used_ / 4, arrays_quota(), limit.is_for_host ? limit.bytes : SIZE_MAX});
+            trim(std::max(most, used_ + bytes) - used_ - bytes);
             memory = std::aligned_alloc(huge_page, bytes);
             if (memory == nullptr) {
                 throw std::bad_alloc();
@@ -112,13 +121,8 @@ void Cpu::release(void* memory, std::size_t bytes) {
 }
 
 std::size_t Cpu::available_bytes() {
-    // sysconf leaves out the page cache, which the kernel gives up on demand.
-    std::ifstream meminfo("/proc/meminfo");
-    std::string word;
-    while (meminfo >> word && word != "MemAvailable:") {
-    }
-    std::size_t kibibytes = 0;
-    return meminfo >> kibibytes ? kibibytes * 1024 + pool.idle_bytes() : std::numeric_limits<std::size_t>::max();
+    const std::size_t allowed = arrays_quota();
+    return std::min(unused_system_memory() + pool.idle_bytes(), allowed - std::min(allowed, memory_meter<Cpu>.used()));
 }
 
 void Cpu::discard(void* memory, std::size_t bytes) {

@@ -20,6 +20,7 @@ struct Cpu {
     static constexpr int reduction_run = 4096;
 
     static std::string description();
+    static bool has_failed() { return false; }
 
     static void* allocate(std::size_t bytes);
     static void release(void* memory, std::size_t bytes);

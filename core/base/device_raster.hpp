@@ -2,8 +2,10 @@
 
 #include "core/base/buffer.hpp"
 #include "core/base/error.hpp"
+#include "core/base/overview.hpp"
 #include "core/base/pixel_reader.hpp"
 #include "core/base/radix_sort.hpp"
+#include "core/base/scratch.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -112,13 +114,12 @@ public:
     }
 
     [[nodiscard]] std::vector<float> read(const Excerpt& excerpt) const override {
-        Buffer<float, Device> cells(excerpt.shape.size());
-        float* out = cells.data();
-        const Reader reader = reader_;
-        Device::for_each(excerpt.shape, [=] PHASOR_PORTABLE(int row, int column) {
-            out[excerpt.shape.index(row, column)] = reader.cell(excerpt, row, column);
-        });
-        return cells.to_host();
+        if constexpr (Device::reads_host_memory) { // a GPU reads a whole image within a frame
+            if (auto cells = overview_->read(reader_, excerpt)) {
+                return *std::move(cells);
+            }
+        }
+        return read_cells<Device>(reader_, excerpt);
     }
 
     [[nodiscard]] std::vector<double> values_at(std::span<const Pixel> wanted) const override {
@@ -157,6 +158,7 @@ public:
 private:
     Shared buffer_;
     Reader reader_;
+    std::shared_ptr<Overview> overview_ = Device::reads_host_memory ? std::make_shared<Overview>() : nullptr;
 };
 
 template <class T, class Device>
@@ -164,10 +166,20 @@ std::shared_ptr<const DeviceRaster<T, Device>> make_raster(Buffer<T, Device> pix
     return std::make_shared<DeviceRaster<T, Device>>(std::move(pixels), shape, reading);
 }
 
+/// For a whole result, which on the host may have to lie on disk.
+template <class T, class Device>
+Buffer<T, Device> result_buffer(std::size_t size) {
+    if constexpr (Device::reads_host_memory) {
+        return host_buffer<T>(size);
+    } else {
+        return Buffer<T, Device>(size);
+    }
+}
+
 /// A raster of `value(row, column)`.
 template <class T, class Device, class Function>
 std::shared_ptr<const DeviceRaster<T, Device>> raster_of(Shape shape, Reading reading, Function value) {
-    Buffer<T, Device> pixels(shape.size());
+    auto pixels = result_buffer<T, Device>(shape.size());
     T* out = pixels.data();
     Device::for_each(shape,
                      [=] PHASOR_PORTABLE(int row, int column) { out[shape.index(row, column)] = value(row, column); });

@@ -43,8 +43,9 @@ enum class Backend : std::uint8_t {
 template <class Processor>
 using Factory = std::function<std::unique_ptr<Processor>(Backend)>;
 
-/// The parameter by which every engine chooses its back end.
+// Every engine has these.
 Parameter backend_parameter();
+Parameter memory_limit_parameter();
 
 /// The sweep that an engine's users want most.
 struct SuggestedSweep {
@@ -76,6 +77,7 @@ struct EngineDescription {
     SuggestedSweep suggested_sweep;
     std::size_t sources = 0; ///< that a linked input needs; 0 if it takes no link
     std::vector<Outlet> outlets;
+    bool can_be_shared = false; ///< one run, by several ranks
 };
 
 } // namespace phasor

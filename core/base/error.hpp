@@ -18,6 +18,11 @@ public:
     using Error::Error;
 };
 
+class OutOfMemory : public Error {
+public:
+    using Error::Error;
+};
+
 /// Unwinds a run that nobody waits for any more.
 class Cancelled : public Error {
 public:

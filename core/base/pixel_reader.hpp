@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/buffer.hpp"
 #include "core/base/raster.hpp"
 
 namespace phasor {
@@ -108,5 +109,15 @@ struct PixelReader {
         return static_cast<float>(reading == Reading::extreme && -smallest > largest ? smallest : shown(largest));
     }
 };
+
+template <class Device, class T>
+std::vector<float> read_cells(const PixelReader<T>& reader, const Excerpt& excerpt) {
+    Buffer<float, Device> cells(excerpt.shape.size());
+    float* out = cells.data();
+    Device::for_each(excerpt.shape, [=] PHASOR_PORTABLE(int row, int column) {
+        out[excerpt.shape.index(row, column)] = reader.cell(excerpt, row, column);
+    });
+    return cells.to_host();
+}
 
 } // namespace phasor

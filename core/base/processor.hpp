@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/memory.hpp"
+
 #include <string>
 
 namespace phasor {
@@ -11,6 +13,11 @@ public:
 
     [[nodiscard]] virtual std::string name() const = 0;
     [[nodiscard]] virtual std::string description() const = 0;
+    [[nodiscard]] virtual bool is_host() const = 0;
+    [[nodiscard]] virtual std::size_t free_bytes() const = 0;
+
+    /// For good, as a GPU does after a fault.
+    [[nodiscard]] virtual bool has_failed() const = 0;
 };
 
 /// The base of an engine's one implementation of its Processor.
@@ -19,6 +26,9 @@ class OnDevice : public Interface {
 public:
     [[nodiscard]] std::string name() const final { return Device::name; }
     [[nodiscard]] std::string description() const final { return Device::description(); }
+    [[nodiscard]] bool is_host() const final { return Device::reads_host_memory; }
+    [[nodiscard]] std::size_t free_bytes() const final { return phasor::free_bytes<Device>(); }
+    [[nodiscard]] bool has_failed() const final { return Device::has_failed(); }
 };
 
 } // namespace phasor

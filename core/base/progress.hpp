@@ -22,10 +22,17 @@ public:
     /// `activity` is a literal, such as "Reading".
     void begin(const char* activity) {
         activity_ = activity;
+        enter_part(0, 1);
         report(0);
     }
+    /// Later reports are of one of several equal parts of the activity.
+    void enter_part(int part, int parts) {
+        part_ = part;
+        parts_ = parts;
+    }
+
     void report(double fraction) {
-        fraction_.store(fraction, std::memory_order_relaxed);
+        fraction_.store((part_ + fraction) / parts_, std::memory_order_relaxed);
         throw_if_cancelled();
     }
 
@@ -36,6 +43,8 @@ private:
     std::atomic<bool> cancelled_ = false;
     std::atomic<const char*> activity_ = "Starting";
     std::atomic<double> fraction_ = 0;
+    std::atomic<int> part_ = 0;
+    std::atomic<int> parts_ = 1;
 };
 
 } // namespace phasor

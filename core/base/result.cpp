@@ -24,7 +24,7 @@ auto& find_layer(auto& layers, std::string_view name) {
 
 Metric bytes_metric(std::string name, std::string label, std::size_t bytes) {
     const auto value = static_cast<double>(bytes);
-    return {std::move(name), std::move(label), value, format_quantity(value, Dimension::bytes, 3)};
+    return {std::move(name), std::move(label), value, format_bytes(value)};
 }
 
 Metric count_metric(std::string name, std::string label, std::size_t count) {
@@ -65,6 +65,11 @@ Layer& Result::layer(std::string_view name) {
 
 bool Result::has_layer(std::string_view name) const {
     return std::ranges::count(layers, name, &Layer::name) > 0;
+}
+
+void Result::add_notes(const std::vector<std::string>& more) {
+    std::ranges::copy_if(more, std::back_inserter(notes),
+                         [&](const std::string& note) { return std::ranges::count(notes, note) == 0; });
 }
 
 void Result::take_times(const StageTimer& timer) {

@@ -89,6 +89,9 @@ struct Result {
     [[nodiscard]] const Layer& layer(std::string_view name) const;
     [[nodiscard]] Layer& layer(std::string_view name);
     [[nodiscard]] bool has_layer(std::string_view name) const;
+    /// Leaves out those that it has.
+    void add_notes(const std::vector<std::string>& more);
+
     /// Sets the times of `compute`.
     void take_times(const StageTimer& timer);
     [[nodiscard]] std::optional<double> metric(std::string_view name) const;

@@ -1,6 +1,7 @@
 #include "core/base/settings.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/ranks.hpp"
 #include "core/base/text.hpp"
 
 #include <fmt/format.h>
@@ -24,6 +25,16 @@ Settings Settings::fed_by(std::vector<Feed> feeds) const {
     Settings fed = *this;
     fed.feeds_ = std::move(feeds);
     return fed;
+}
+
+Ranks& Settings::ranks() const {
+    return ranks_ != nullptr ? *ranks_ : Ranks::alone();
+}
+
+Settings Settings::shared_by(Ranks& ranks) const {
+    Settings shared = *this;
+    shared.ranks_ = &ranks;
+    return shared;
 }
 
 const Parameter& Settings::describe(std::string_view name) const {

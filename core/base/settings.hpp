@@ -13,6 +13,7 @@ namespace phasor {
 
 using Values = std::map<std::string, Value, std::less<>>;
 
+class Ranks;
 struct Result;
 
 /// What a source has made for a linked input.
@@ -37,6 +38,10 @@ public:
     /// One for each source, once they have run.
     [[nodiscard]] const std::vector<Feed>& feeds() const { return feeds_; }
     [[nodiscard]] Settings fed_by(std::vector<Feed> feeds) const;
+
+    /// Those that share the run, if its engine can be shared. They must outlive the engine.
+    [[nodiscard]] Ranks& ranks() const;
+    [[nodiscard]] Settings shared_by(Ranks& ranks) const;
 
     /// Lives as long as the parameters do. Throws a UsageError for an unknown name.
     [[nodiscard]] const Parameter& describe(std::string_view name) const;
@@ -81,6 +86,7 @@ private:
     Recipe recipe_;
     Values values_;
     std::vector<Feed> feeds_;
+    Ranks* ranks_ = nullptr;
 };
 
 /// Conditions for parameters of the simulator, and of the file readers.

@@ -23,6 +23,13 @@ std::string lower_case(std::string_view text) {
     return lowered;
 }
 
+std::string upper_case(std::string_view text) {
+    std::string raised(text);
+    std::ranges::transform(raised, raised.begin(),
+                           [](char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; });
+    return raised;
+}
+
 std::vector<std::string_view> list_items(std::string_view text) {
     constexpr std::string_view separators = ",;xX× \t()[]";
     std::vector<std::string_view> items;

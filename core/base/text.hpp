@@ -11,6 +11,7 @@ std::string_view trimmed(std::string_view text);
 
 /// ASCII only, so that no locale changes it.
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 
 /// The items of "4,8", "4 x 8", "(4, 8)" and the like.
 std::vector<std::string_view> list_items(std::string_view text);

@@ -72,6 +72,9 @@ constexpr auto units = std::to_array<Unit>({
     {Dimension::bytes, "MiB", 0x1p20},
     {Dimension::bytes, "GiB", 0x1p30},
     {Dimension::bytes, "TiB", 0x1p40},
+    {Dimension::bytes, "MB", 1e6, false},
+    {Dimension::bytes, "GB", 1e9, false},
+    {Dimension::bytes, "TB", 1e12, false},
 });
 
 std::string unit_advice(Dimension dimension) {
@@ -132,6 +135,10 @@ std::string format_milliseconds(double milliseconds) {
         return format_quantity(milliseconds / 1000, Dimension::time, 3);
     }
     return fmt::format("{:.{}f} ms", milliseconds, milliseconds < 10 ? 2 : milliseconds < 100 ? 1 : 0);
+}
+
+std::string format_bytes(double bytes) {
+    return format_quantity(bytes, Dimension::bytes, 3);
 }
 
 std::string format_count(std::uint64_t count) {

@@ -20,6 +20,7 @@ double parse_quantity(std::string_view text, Dimension dimension);
 std::string format_quantity(double value, Dimension dimension, int digits = 4);
 
 std::string format_milliseconds(double milliseconds);
+std::string format_bytes(double bytes);
 
 /// A whole number with its thousands set apart.
 std::string format_count(std::uint64_t count);

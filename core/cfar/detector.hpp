@@ -12,8 +12,16 @@ struct Detection {
     float power;
 };
 
+struct Thresholds {
+    std::shared_ptr<const Raster> levels;
+    std::shared_ptr<const Raster> mask; ///< which costs next to nothing beside them
+};
+
 class Detector : public Processor {
 public:
+    /// On the same device, with no input.
+    [[nodiscard]] virtual std::unique_ptr<Detector> another() const = 0;
+
     /// Makes the input resident. It must outlive the detector. Until `run_chain`, it is taken as the map.
     virtual void load(const HostArray& input) = 0;
 
@@ -24,7 +32,7 @@ public:
     // All of these work on the map.
     virtual std::shared_ptr<const Raster> map() = 0;
     virtual std::shared_ptr<const Raster> mask(const Design& design) = 0;
-    virtual std::shared_ptr<const Raster> thresholds(const Design& design) = 0;
+    virtual Thresholds thresholds(const Design& design) = 0;
     virtual std::vector<double> thresholds_at(const Design& design, std::span<const Pixel> cells) = 0;
 
     /// The `count` cells that are set in a mask of this detector's, in any order.

@@ -19,10 +19,31 @@ bool try_tiles(const Job& job) {
     return fits;
 }
 
+/// Screens neighbours together, if they share enough reference cells to be dismissed by those alone.
+template <class Device, class T>
+bool try_shared_screen(MaskJob<T> job) {
+    constexpr int width = 5; // odd, so that a warp's reads fall in different banks
+    const Stencil& stencil = job.rule.stencil;
+    const Stencil shared = stencil.shared_by(width);
+    if (stencil.spacing.column > 1 || shared.reach.column <= shared.guard.column ||
+        2 * shared.cells() < 5 * (stencil.cells() - job.rule.whole.rank)) {
+        return false;
+    }
+    job.tiling.tile.columns = width * (stencil.reach.row == 0 ? 64 : 32);
+
+    return try_tiles<Device>(RankedMaskJob<T, width>{job});
+}
+
 template <class Device, class T>
 void fill_mask(const MapView<T>& map, const Rule& rule, std::uint8_t* mask) {
     const MaskJob<T> job{Tiling<T>::suiting(map, rule.stencil.halo()), rule, mask};
-    if (!(rule.kind == Kind::os ? try_tiles<Device>(RankedMaskJob<T>{job}) : try_tiles<Device>(MeanMaskJob<T>{job}))) {
+    if constexpr (!Device::reads_host_memory) { // a CPU's lanes must lie side by side
+        if (rule.kind == Kind::os && try_shared_screen<Device>(job)) {
+            return;
+        }
+    }
+    if (!(rule.kind == Kind::os ? try_tiles<Device>(RankedMaskJob<T, 1>{job})
+                                : try_tiles<Device>(MeanMaskJob<T>{job}))) {
         Device::for_each_index(map.shape.size(), [=] PHASOR_PORTABLE(std::size_t index) {
             mask[index] = is_detected(MapCells<T>{map, map.shape.pixel(index)}, rule) ? 1 : 0;
         });
@@ -39,42 +60,45 @@ void fill_thresholds_singly(const MapView<T>& map, const Rule& rule, const Pixel
 }
 
 template <class Device, class T>
-void fill_thresholds(const MapView<T>& map, const Rule& rule, float* out) {
-    const ThresholdJob<T> job{Tiling<T>::suiting(map, rule.stencil.halo()), rule, out};
+void fill_thresholds(const MapView<T>& map, const Rule& rule, float* out, std::uint8_t* mask) {
+    const ThresholdJob<T> job{Tiling<T>::suiting(map, rule.stencil.halo()), rule, out, mask};
     const bool sorts = rule.kind == Kind::os && rule.stencil.cells() <= SortingJob<T>::most_cells;
     if (!(sorts ? try_tiles<Device>(SortingJob<T>(job)) : try_tiles<Device>(job))) {
         fill_thresholds_singly<Device>(map, rule, nullptr, static_cast<int>(map.shape.size()), out);
+        fill_mask<Device>(map, rule, mask);
     }
 }
-
-template <class T>
-struct Lister {
-    MapView<T> map;
-    const std::uint8_t* mask;
-
-    template <class Emit>
-    PHASOR_PORTABLE void operator()(std::size_t index, const Emit& emit) const {
-        if (mask[index] != 0) {
-            emit(Detection{map.shape.pixel(index), map.value(map.cells[index])});
-        }
-    }
-};
 
 template <class Device, class T>
 std::vector<Detection> listed(const MapView<T>& map, const std::uint8_t* mask, std::size_t count) {
     Buffer<Detection, Device> found(count);
-    return found.to_host(Device::gather(map.shape.size(), found.data(), Lister<T>{map, mask}));
+    auto used = Buffer<unsigned long long, Device>::zeroed(1);
+    Detection* out = found.data();
+    unsigned long long* next = used.data();
+    const std::size_t size = map.shape.size();
+    constexpr std::size_t run = 32; // nearly all are empty
+    Device::for_each_index(divide_up(size, run), [=] PHASOR_PORTABLE(std::size_t index) {
+        const std::size_t first = index * run;
+        const auto* words = reinterpret_cast<const std::uint64_t*>(mask + first);
+        if (first + run <= size && (words[0] | words[1] | words[2] | words[3]) == 0) {
+            return;
+        }
+        for (std::size_t cell = first; cell < lesser(first + run, size); ++cell) {
+            if (mask[cell] != 0) {
+                out[atomic_add(*next, 1ULL)] = {map.shape.pixel(cell), map.value(map.cells[cell])};
+            }
+        }
+    });
+    return found.to_host();
 }
 
 /// The one implementation of Detector.
 template <class Device>
 class DeviceDetector final : public OnDevice<Detector, Device> {
 public:
+    [[nodiscard]] std::unique_ptr<Detector> another() const override { return std::make_unique<DeviceDetector>(); }
+
     void load(const HostArray& input) override {
-        if constexpr (!Device::reads_host_memory) {
-            require_memory(input.linked ? 0 : static_cast<double>(input.bytes()), Device::available_bytes(),
-                           "holding the input on the GPU");
-        }
         input_ = ResidentArray<Device>(input);
         host_ = &input;
         Device::wait();
@@ -82,7 +106,7 @@ public:
 
     void begin() override {
         chain_map_.reset();
-        peak_ = {};
+        peak_.emplace();
     }
 
     void run_chain(const ChainPlan& plan, StageTimer& timer) override {
@@ -99,8 +123,9 @@ public:
 
     std::shared_ptr<const Raster> stage(const ChainPlan& plan, Stage stage) override {
         const auto first_channel = [&](const Complex<float>* lines, int length, Shape shape) {
-            return make_raster(cropped<Device>(lines, {shape.rows, plan.channels * length}, {{}, shape}), shape,
-                               Reading::decibels);
+            auto pixels = cropped<Device>(lines, {shape.rows, plan.channels * length}, {{}, shape});
+            Device::wait();
+            return make_raster(std::move(pixels), shape, Reading::decibels);
         };
         if (stage == Stage::raw) {
             return first_channel(samples(), host_->shape.columns, {plan.map.rows, host_->shape.columns});
@@ -132,13 +157,15 @@ public:
         });
     }
 
-    std::shared_ptr<const Raster> thresholds(const Design& design) override {
+    Thresholds thresholds(const Design& design) override {
         const Resident<Factor, Device> factors(design.partial);
         return with_map(design.stencil.wraps, [&](const auto& view) {
             Buffer<float, Device> cells(view.shape.size());
-            fill_thresholds<Device>(view, design.rule(factors.data()), cells.data());
+            Buffer<std::uint8_t, Device> mask(view.shape.size());
+            fill_thresholds<Device>(view, design.rule(factors.data()), cells.data(), mask.data());
             Device::wait();
-            return make_raster(std::move(cells), view.shape, Reading::decibels);
+            return Thresholds{make_raster(std::move(cells), view.shape, Reading::decibels),
+                              make_raster(std::move(mask), view.shape, Reading::largest)};
         });
     }
 
@@ -158,7 +185,9 @@ public:
             true, [&](const auto& view) { return listed<Device>(view, pixels_in<std::uint8_t, Device>(mask), count); });
     }
 
-    [[nodiscard]] std::size_t peak_bytes() const override { return peak_.bytes() + host_->bytes(); }
+    [[nodiscard]] std::size_t peak_bytes() const override {
+        return (peak_ ? peak_->bytes() : 0) + (host_ != nullptr ? host_->bytes() : 0);
+    }
 
 private:
     [[nodiscard]] const Complex<float>* samples() const {
@@ -177,7 +206,7 @@ private:
     const HostArray* host_ = nullptr;
     ResidentArray<Device> input_;
     std::shared_ptr<const DeviceRaster<float, Device>> chain_map_;
-    PeakMemory<Device> peak_;
+    std::optional<PeakMemory<Device>> peak_;
 };
 
 } // namespace phasor::cfar

@@ -2,6 +2,7 @@
 
 #include "core/cfar/charts.hpp"
 #include "core/cfar/report.hpp"
+#include "core/cfar/strip_detector.hpp"
 #include "core/formats/staged_input.hpp"
 
 #include <fmt/format.h>
@@ -28,23 +29,21 @@ public:
 
     Result run(const Settings& settings, Progress& progress) override {
         Result result{.parameters = settings.values(), .main_layer = "mask"};
+        const bool is_raw = settings.choice<InputKind>("input-kind") != InputKind::map;
+        progress_ = &progress;
         staged_.prepare(
             settings, input_groups(settings), result, progress, [&] { return load_cube(settings, progress); },
-            [&](Detector& detector, const Cube& cube) {
-                detector.load(cube.array);
-                map_ = {};
-            },
+            [&](Detector& detector, const Cube& cube) { load(detector, cube, is_raw); },
             [&](const Cube& cube) {
                 return static_cast<double>(cube.array.shape.size()) *
                        (settings.text("input-kind") == "map" && settings.text("threshold-map") != "always" ? 8 : 30);
             });
         const Cube& cube = staged_.input();
-        Detector& detector = staged_.processor();
+        Detector& detector = detector_in_use();
         settings_ = settings;
 
         progress.begin("Detecting");
         detector.begin();
-        const bool is_raw = settings.choice<InputKind>("input-kind") != InputKind::map;
         const bool wants_thresholds = settings.text("threshold-map") == "always";
         StageTimer timer;
         chain_ = is_raw ? std::optional(plan_chain(settings, cube)) : std::nullopt;
@@ -59,12 +58,9 @@ public:
         if (chain_) {
             detector.run_chain(*chain_, timer);
         }
-        const auto mask = detector.mask(design_);
+        const auto [thresholds, mask] =
+            wants_thresholds ? detector.thresholds(design_) : Thresholds{.mask = detector.mask(design_)};
         timer.finish("detect");
-        const auto thresholds = wants_thresholds ? detector.thresholds(design_) : nullptr;
-        if (thresholds) {
-            timer.finish("thresholds");
-        }
         result.take_times(timer);
         const std::size_t peak_bytes = detector.peak_bytes();
 
@@ -78,10 +74,11 @@ public:
 
     void fill_layer(Result& result, std::string_view name, Progress& progress) override {
         if (Layer& layer = result.layer(name); !layer.raster) {
+            progress_ = &progress;
             progress.begin("Detecting");
             const Stage stage = name == "raw" ? Stage::raw : name == "range" ? Stage::range : Stage::cancelled;
-            layer.fill(name != "threshold" && chain_ ? staged_.processor().stage(*chain_, stage)
-                                                     : staged_.processor().thresholds(design_));
+            layer.fill(name != "threshold" && chain_ ? detector_in_use().stage(*chain_, stage)
+                                                     : detector_in_use().thresholds(design_).levels);
         }
     }
 
@@ -115,10 +112,21 @@ public:
                 designs.push_back(design_detector(other, facts_));
             }
         }
-        return {.subject = pick_at(map, {centre}), .charts = {cut_chart(map, centre, designs, staged_.processor())}};
+        return {.subject = pick_at(map, {centre}), .charts = {cut_chart(map, centre, designs, detector_in_use())}};
     }
 
 private:
+    void load(Detector& detector, const Cube& cube, bool is_raw) {
+        map_ = {};
+        strips_.reset();
+        if (!fits_whole(detector, cube.array, is_raw)) {
+            strips_ = make_strip_detector(detector, [this](double share) { progress_->report(share); });
+        }
+        (strips_ ? *strips_ : detector).load(cube.array);
+    }
+
+    [[nodiscard]] Detector& detector_in_use() const { return strips_ ? *strips_ : staged_.processor(); }
+
     /// A click on a mark means its target, though the mark covers many cells.
     [[nodiscard]] Pixel snapped(const Result& result, Pixel click) const {
         Pixel best = click;
@@ -144,7 +152,7 @@ private:
         const PlainFrame frame = chain_ ? chain_->frame : staged_.input().array.frame;
         if (chain_ || !map_.raster) { // a ready map is measured once
             map_ = {.name = "map", .title = "Map", .unit = "dB", .frame = frame, .look = Look::peaks};
-            map_.fill(staged_.processor().map());
+            map_.fill(detector_in_use().map());
         }
         if (map_.statistics.count == 0 || (chain_ && !std::isfinite(map_.statistics.rms()))) {
             throw Error(chain_ ? "the map's power is too large for single precision; scale the input down"
@@ -170,13 +178,13 @@ private:
         const Layer& mask = result.layer("mask");
         const std::size_t count = mask.statistics.count - mask.statistics.zeros;
         result.metrics = {count_metric("detected_cells", "Cells detected", count)};
-        result.notes = staged_.input().array.notes;
+        result.add_notes(staged_.input().array.notes);
         if (count > most_grouped_cells) {
             result.notes.push_back(fmt::format("over {} cells are detected, so there is no list of targets; lower pfa",
                                                format_count(most_grouped_cells)));
             return;
         }
-        Detector& detector = staged_.processor();
+        Detector& detector = detector_in_use();
         const DetectionSet set(detector.detections(*mask.raster, count), facts_.shape, request_.stencil.wraps);
         const std::string grouping = settings_.optional_text("grouping").value_or(chain_ ? "peaks" : "touching");
         result.parameters["grouping"] = grouping;
@@ -204,6 +212,9 @@ private:
         result.input_summary =
             fmt::format(fmt::runtime(chain_ ? "{} pulses x {} samples{}" : "a map of {} x {}{}"), cube.pulses(),
                         cube.samples(), channels > 1 ? fmt::format(", {} channels", channels) : "");
+        if (strips_) {
+            result.notes.emplace_back("the map does not fit in memory at once, so it is worked on in strips");
+        }
         result.image_summary = fmt::format("{} x {} cells", facts_.shape.rows, facts_.shape.columns);
         result.plan_summary = fmt::format(
             "{}, {} cells: {} x {} less {} x {}{}{}", settings_.text("detector"), request_.stencil.cells(),
@@ -229,6 +240,8 @@ private:
     }
 
     StagedInput<Cube, Detector> staged_;
+    std::unique_ptr<Detector> strips_; ///< in place of the staged one, where the input does not fit it
+    Progress* progress_ = nullptr;     ///< of the call under way
     Layer map_;
 
     // Of the latest run.

@@ -54,10 +54,16 @@ struct MaskJob {
     }
 };
 
-/// OS: a cell is dismissed once too many reference cells are above its own power over alpha.
-template <class T>
+/// OS: a cell is dismissed once too many reference cells are above its own power over alpha. `width` neighbours in a
+/// row are screened at once, by the strongest of them and the reference cells that they share. The few that are left
+/// are listed, so that they keep no other lane waiting.
+template <class T, int width>
 struct RankedMaskJob : MaskJob<T> {
-    [[nodiscard]] std::size_t scratch_floats() const { return this->tiling.floats(); }
+    static constexpr bool is_lean = true;
+
+    [[nodiscard]] std::size_t scratch_floats() const {
+        return this->tiling.floats() + 1 + this->tiling.tile.size() / width;
+    }
 
     template <int lanes, int pitch>
     struct Screen {
@@ -82,9 +88,14 @@ struct RankedMaskJob : MaskJob<T> {
 
         /// Returns false once all lanes are dismissed.
         PHASOR_PORTABLE bool count_run(const float* next, int step, int length) {
+            constexpr int singly = lanes == 1 ? 4 : 8; // GCC does not vectorise a count of four
             PHASOR_UNROLL(1)
-            for (int i = 0; i < length % 8; ++i, next += step) {
+            for (int i = 0; i < length % singly; ++i, next += step) {
                 count<1>(next, step);
+            }
+            if (length % 8 >= singly) {
+                count<4>(next, step);
+                next += 4 * step;
             }
             PHASOR_UNROLL(1)
             for (int left = length / 8; left > 0; --left, next += 8 * step) {
@@ -97,26 +108,75 @@ struct RankedMaskJob : MaskJob<T> {
         }
     };
 
+    /// 1 for each lane in which one of `group` cells around its centre may be detected.
+    template <int lanes, int pitch, int group>
+    [[nodiscard]] PHASOR_PORTABLE Lanes<int, lanes> doubts_at(TileCells cells) const {
+        const Rule& rule = this->rule;
+        Screen<lanes, pitch> screen;
+        screen.spare = static_cast<float>(rule.stencil.cells() - rule.whole.rank);
+        const float ratio = this->slack / rule.least_alpha;
+        Lanes<float, lanes> strongest{};
+        PHASOR_UNROLL(8)
+        for (int offset = -(group / 2); offset <= group / 2; ++offset) {
+            for_lanes<lanes>(
+                [&](int lane) { strongest[lane] = greater(strongest[lane], cells(0, offset, lane * pitch)); });
+        }
+        for_lanes<lanes>([&](int lane) {
+            const float power = strongest[lane];
+            screen.limit[lane] = power * ratio;
+            screen.above[lane] = power > 0 ? 0 : screen.spare + 1;
+        });
+        rule.stencil.shared_by(group).for_each_run([&](const Run& run) {
+            return screen.count_run(cells.centre + run.first.row * cells.stride + run.first.column,
+                                    group > 1 ? 1 : run.step.row * cells.stride + run.step.column, run.length);
+        });
+        return screen.unsure;
+    }
+
     template <class Team>
     PHASOR_PORTABLE void operator()(const Team& team, Pixel place, float* copy) const {
-        const Rule& rule = this->rule;
-        const Region region = this->tiling.load(team, place, copy);
-        const auto spare = static_cast<float>(rule.stencil.cells() - rule.whole.rank);
-        const float ratio = this->slack / rule.least_alpha;
-        team.for_each_wide_group(region.shape, [&](int row, int column) {
-            const TileCells cells = this->tiling.around(copy, row, column);
-            Screen<Team::wide_lanes, Team::pitch> screen;
-            screen.spare = spare;
-            for_lanes<Team::wide_lanes>([&](int lane) {
-                const float power = cells(0, 0, lane * Team::pitch);
-                screen.limit[lane] = power * ratio;
-                screen.above[lane] = power > 0 ? 0 : spare + 1;
-            });
-            rule.stencil.for_each_run([&](const Run& run) {
-                return screen.count_run(cells.centre + run.first.row * cells.stride + run.first.column,
-                                        run.step.row * cells.stride + run.step.column, run.length);
-            });
-            this->template judge<Team>(copy, region, {row, column}, Lanes<int, Team::wide_lanes>{}, screen.unsure);
+        const Tiling<T>& tiling = this->tiling;
+        int* count = reinterpret_cast<int*>(copy + tiling.floats());
+        int* doubts = count + 1;
+        team.for_each({1, 1}, [&](int, int) { *count = 0; });
+        const Region region = tiling.load(team, place, copy);
+        const Shape map = tiling.map.shape;
+        std::uint8_t* mask = this->mask + map.index(region.first.row, region.first.column);
+
+        team.for_each(region.shape, [=](int row, int column) { (mask + map.index(row, 0))[column] = 0; });
+
+        constexpr int lanes = width == 1 ? Team::wide_lanes : Team::lanes;
+        const auto screen = [&](int row, int group) {
+            const auto unsure =
+                doubts_at<lanes, Team::pitch, width>(tiling.around(copy, row, group * width + width / 2));
+            if (!this->any_of(unsure)) {
+                return;
+            }
+            PHASOR_UNROLL(4)
+            for (int lane = 0; lane < lanes; ++lane) {
+                if (const int column = (group + lane * Team::pitch) * width;
+                    unsure[lane] != 0 && column < region.shape.columns) {
+                    doubts[atomic_add(*count, 1)] = row << 16 | column;
+                }
+            }
+        };
+        if constexpr (width == 1) {
+            team.for_each_wide_group(region.shape, screen);
+        } else {
+            team.for_each_group({region.shape.rows, divide_up(region.shape.columns, width)}, screen);
+        }
+
+        constexpr int batch = 32;
+        const int listed = *count * width;
+        team.for_each({divide_up(listed, batch), batch}, [&](int round, int slot) {
+            if (const int index = round * batch + slot; index < listed) {
+                const Pixel cell{doubts[index / width] >> 16, (doubts[index / width] & 0xFFFF) + index % width};
+                const TileCells cells = tiling.around(copy, cell.row, cell.column);
+                if (cell.column < region.shape.columns && (width == 1 || doubts_at<1, 1, 1>(cells)[0] != 0) &&
+                    is_detected(cells, this->rule)) {
+                    mask[map.index(cell.row, cell.column)] = 1;
+                }
+            }
         });
     }
 };

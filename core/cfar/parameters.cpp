@@ -90,6 +90,7 @@ Parameters target_parameters() {
         choice_parameter("threshold-map", "Thresholds", {"on-demand", "always"},
                          "always makes the whole threshold map part of the timed run."),
         backend_parameter(),
+        memory_limit_parameter(),
     };
 }
 

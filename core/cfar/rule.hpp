@@ -104,11 +104,21 @@ PHASOR_PORTABLE bool is_detected(const Cells& cells, const Rule& rule) {
     if (rule.kind != Kind::os) {
         return power > mean_thresholds<1>(cells, rule)[0];
     }
-    const Factor factor = rule.factor(count_present<1>(cells, rule.stencil)[0]);
-    int beaten = 0;
-    rule.stencil.for_each_cell(
-        [&](int row, int column) { beaten += factor.alpha * cells(row, column, 0) < power ? 1 : 0; });
-    return beaten >= factor.rank;
+    // Nearly always the window is whole, and one pass is enough.
+    for (int expected = rule.stencil.cells();;) {
+        const Factor factor = rule.factor(expected);
+        int present = 0;
+        int beaten = 0;
+        rule.stencil.for_each_cell([&](int row, int column) {
+            const float cell = cells(row, column, 0);
+            present += std::isnan(cell) ? 0 : 1;
+            beaten += factor.alpha * cell < power ? 1 : 0;
+        });
+        if (present == expected) {
+            return beaten >= factor.rank;
+        }
+        expected = present;
+    }
 }
 
 } // namespace phasor::cfar

@@ -27,6 +27,11 @@ struct Stencil {
         return {reach.row * spacing.row, reach.column * spacing.column};
     }
 
+    /// The reference cells that are common to an odd number of neighbours in a row, about the middle one.
+    [[nodiscard]] PHASOR_PORTABLE Stencil shared_by(int neighbours) const {
+        return {{guard.row, guard.column + neighbours / 2}, {reach.row, reach.column - neighbours / 2}, spacing, wraps};
+    }
+
     /// Calls `visit(run)` until it returns false.
     template <class Visit>
     PHASOR_PORTABLE void for_each_run(Visit visit) const {

@@ -5,12 +5,13 @@
 
 namespace phasor::cfar {
 
-/// Every cell's threshold, for any rule.
+/// Every cell's threshold and decision, for any rule.
 template <class T>
 struct ThresholdJob {
     Tiling<T> tiling;
     Rule rule;
     float* out;
+    std::uint8_t* mask;
 
     [[nodiscard]] std::size_t scratch_floats() const { return tiling.floats(); }
 
@@ -18,15 +19,28 @@ struct ThresholdJob {
     PHASOR_PORTABLE void operator()(const Team& team, Pixel place, float* copy) const {
         const Region region = tiling.load(team, place, copy);
         team.for_each_group(region.shape, [&](int row, int column) {
-            store(region, {row, column}, thresholds_of<Team::lanes>(tiling.around(copy, row, column), rule));
+            store(copy, region, {row, column}, thresholds_of<Team::lanes>(tiling.around(copy, row, column), rule));
         });
     }
 
     template <int lanes>
-    PHASOR_PORTABLE void store(const Region& region, Pixel cell, const Lanes<double, lanes>& thresholds) const {
-        float* first = out + tiling.map.shape.index(region.first.row + cell.row, region.first.column + cell.column);
-        for (int lane = 0; lane < lesser(lanes, region.shape.columns - cell.column); ++lane) {
-            first[lane] = static_cast<float>(thresholds[lane]);
+    PHASOR_PORTABLE void store(const float* copy, const Region& region, Pixel cell,
+                               const Lanes<double, lanes>& thresholds) const {
+        const std::size_t first =
+            tiling.map.shape.index(region.first.row + cell.row, region.first.column + cell.column);
+        const float* powers = tiling.around(copy, cell.row, cell.column).centre;
+        float* levels = out + first;
+        std::uint8_t* found = mask + first;
+        const auto write = [&](int lane) {
+            levels[lane] = static_cast<float>(thresholds[lane]);
+            found[lane] = powers[lane] > thresholds[lane] ? 1 : 0;
+        };
+        if (const int room = region.shape.columns - cell.column; room >= lanes) {
+            for_lanes<lanes>(write);
+        } else {
+            for (int lane = 0; lane < room; ++lane) {
+                write(lane);
+            }
         }
     }
 };
@@ -72,7 +86,7 @@ struct SortingJob : ThresholdJob<T> {
             }
             keep_side<half>(cells, index);
             for_lanes<lanes>([&](int lane) { thresholds[lane] *= std::bit_cast<float>(cells[0][lane]); });
-            this->store(region, {row, column}, thresholds);
+            this->store(copy, region, {row, column}, thresholds);
         });
     }
 

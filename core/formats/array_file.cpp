@@ -1,5 +1,6 @@
 #include "core/formats/array_readers.hpp"
 #include "core/formats/files.hpp"
+#include "core/formats/offline.hpp"
 #include "core/formats/resident_array.hpp"
 
 #include <fmt/format.h>
@@ -21,7 +22,8 @@ HostArray read_by_kind(const std::filesystem::path& path, const ArraySelection& 
     if (extension_of(path) == ".npz" || extension_of(path) == ".csv") {
         throw Error("this format is not read; save the array as NPY or MAT");
     }
-    return extension_of(path) == ".mat" ? read_mat(path, selection, needs) : read_with_gdal(path, selection);
+    return extension_of(path) == ".mat" ? read_mat(path, selection, needs)
+                                        : read_offline([&] { return read_with_gdal(path, selection); });
 }
 
 } // namespace
@@ -104,10 +106,10 @@ HostArray::HostArray(const std::vector<double>& axis_lengths, bool complex) : is
         throw Error(fmt::format("the array is {:.0f}; rows and columns must number from 1 to {:.0f}",
                                 fmt::join(axis_lengths, " x "), longest));
     }
-    require_memory(rows * axis_lengths.back() * parts() * sizeof(float), Cpu::available_bytes(), "holding the array");
+    require_host_room(rows * axis_lengths.back() * parts() * sizeof(float), "holding the array");
     lengths.assign(axis_lengths.begin(), axis_lengths.end());
     shape = {static_cast<int>(rows), lengths.back()};
-    numbers = Buffer<float, Cpu>(shape.size() * parts());
+    numbers = host_buffer<float>(shape.size() * parts());
 }
 
 HostArray::HostArray(const Layer& layer)
@@ -147,7 +149,7 @@ HostArray read_picture(const std::filesystem::path& path, Progress& progress) {
     if (extension_of(path) == ".npy" || extension_of(path) == ".mat") {
         return read_array(path, {}, {}, progress);
     }
-    return naming_the_file(path, [&] { return read_picture_with_gdal(path); });
+    return naming_the_file(path, [&] { return read_offline([&] { return read_picture_with_gdal(path); }); });
 }
 
 } // namespace phasor

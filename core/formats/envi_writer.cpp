@@ -24,16 +24,15 @@ std::string map_lines(const PlainFrame& frame) {
 
 void write_envi(const std::filesystem::path& path, const Layer& layer) {
     constexpr std::array types{4, 5, 6, 1, 3}; // of HostPixels
-    const HostPixels pixels = layer.raster->to_host();
     const Shape shape = layer.raster->shape();
-    const std::string text =
-        fmt::format("ENVI\nsamples = {}\nlines = {}\nbands = 1\nheader offset = 0\nfile type = ENVI Standard\n"
-                    "data type = {}\ninterleave = bsq\nbyte order = 0\n{}",
-                    shape.columns, shape.rows, types.at(pixels.index()), map_lines(std::get<PlainFrame>(layer.frame)));
+    const std::string text = fmt::format(
+        "ENVI\nsamples = {}\nlines = {}\nbands = 1\nheader offset = 0\nfile type = ENVI Standard\n"
+        "data type = {}\ninterleave = bsq\nbyte order = 0\n{}",
+        shape.columns, shape.rows, types.at(pixel_type(layer)), map_lines(std::get<PlainFrame>(layer.frame)));
     // With the whole name before it, the header cannot be that of another file.
     const std::filesystem::path header = path.string() + ".hdr";
     require_writable(header);
-    write_file(path, {bytes_of(pixels)});
+    write_stream(path, [&](std::ostream& file) { write_pixels(file, layer); });
     write_file(header, {text});
 }
 

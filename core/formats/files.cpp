@@ -9,11 +9,16 @@
 #include <algorithm>
 #include <fstream>
 #include <iterator>
+#include <random>
 
 namespace phasor {
 namespace {
 
 namespace fs = std::filesystem;
+
+fs::path resolved(const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path));
+}
 
 std::string last_system_error() {
     return lower_case(std::generic_category().message(errno));
@@ -24,6 +29,9 @@ std::string last_system_error() {
 void require_readable(const fs::path& path) {
     if (access(path.c_str(), R_OK) != 0) {
         throw Error(fmt::format("cannot read {}: {}", path.string(), last_system_error()));
+    }
+    if (!fs::is_regular_file(path) && !fs::is_directory(path)) { // a pipe or a device might never end
+        throw Error(fmt::format("cannot read {}: it is not an ordinary file", path.string()));
     }
 }
 
@@ -59,7 +67,7 @@ void require_writable(const fs::path& path) {
     if (fs::exists(path) && !fs::is_regular_file(path)) {
         throw Error(fmt::format("cannot write {}: it is not an ordinary file", path.string()));
     }
-    if (access(fs::weakly_canonical(fs::absolute(path)).parent_path().c_str(), W_OK) != 0 ||
+    if (access(resolved(path).parent_path().c_str(), W_OK) != 0 ||
         (fs::exists(path) && access(path.c_str(), W_OK) != 0)) {
         throw Error(fmt::format("cannot write {}: {}", path.string(), last_system_error()));
     }
@@ -67,11 +75,10 @@ void require_writable(const fs::path& path) {
 
 void write_atomically(const fs::path& path, const std::function<void(const fs::path&)>& write) {
     require_writable(path);
-    const fs::path target = fs::weakly_canonical(fs::absolute(path)); // a link keeps pointing at the new file
+    const fs::path target = resolved(path); // a link keeps pointing at the new file
     const fs::path temporary =
-        target.parent_path() / fmt::format(".phasor-{}{}", gettid(), target.extension().string());
+        target.parent_path() / fmt::format(".phasor-{:x}{}", std::random_device()(), target.extension().string());
     try {
-        fs::remove(temporary);
         write(temporary);
         if (fs::exists(target)) {
             fs::permissions(temporary, fs::status(target).permissions());
@@ -84,12 +91,10 @@ void write_atomically(const fs::path& path, const std::function<void(const fs::p
     }
 }
 
-void write_file(const fs::path& path, std::initializer_list<std::string_view> pieces) {
+void write_stream(const fs::path& path, const std::function<void(std::ostream&)>& write) {
     write_atomically(path, [&](const fs::path& temporary) {
         std::ofstream file(temporary, std::ios::binary);
-        for (const std::string_view piece : pieces) {
-            file << piece;
-        }
+        write(file);
         file.close();
         if (!file) {
             throw Error(last_system_error());
@@ -97,10 +102,31 @@ void write_file(const fs::path& path, std::initializer_list<std::string_view> pi
     });
 }
 
-bool is_within(const fs::path& path, const fs::path& other) {
-    const fs::path inner = fs::weakly_canonical(fs::absolute(path));
-    const fs::path outer = fs::weakly_canonical(fs::absolute(other));
-    return std::ranges::mismatch(inner, outer).in2 == outer.end();
+void write_file(const fs::path& path, std::initializer_list<std::string_view> pieces) {
+    write_stream(path, [&](std::ostream& file) {
+        for (const std::string_view piece : pieces) {
+            file << piece;
+        }
+    });
+}
+
+PathSet::PathSet(const std::vector<fs::path>& paths) {
+    for (const fs::path& path : paths) {
+        insert(path);
+    }
+}
+
+void PathSet::insert(const fs::path& path) {
+    given_.emplace(resolved(path), path);
+}
+
+std::optional<fs::path> PathSet::holding(const fs::path& path) const {
+    for (fs::path outer = resolved(path); outer.has_relative_path(); outer = outer.parent_path()) {
+        if (const auto found = given_.find(outer); found != given_.end()) {
+            return found->second;
+        }
+    }
+    return std::nullopt;
 }
 
 std::string extension_of(const fs::path& path) {

@@ -4,8 +4,11 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace phasor {
 
@@ -36,11 +39,26 @@ void require_writable(const std::filesystem::path& path);
 void write_atomically(const std::filesystem::path& path,
                       const std::function<void(const std::filesystem::path&)>& write);
 
+/// The same for a stream.
+void write_stream(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
+
 /// Writes the pieces one after another, atomically.
 void write_file(const std::filesystem::path& path, std::initializer_list<std::string_view> pieces);
 
-/// Whether `path` is `other`, or lies inside it, after following links.
-bool is_within(const std::filesystem::path& path, const std::filesystem::path& other);
+/// Files and folders, after following links.
+class PathSet {
+public:
+    PathSet() = default;
+    PathSet(const std::vector<std::filesystem::path>& paths);
+
+    void insert(const std::filesystem::path& path);
+
+    /// The member that `path` is or lies inside, as it was given.
+    [[nodiscard]] std::optional<std::filesystem::path> holding(const std::filesystem::path& path) const;
+
+private:
+    std::map<std::filesystem::path, std::filesystem::path> given_;
+};
 
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);

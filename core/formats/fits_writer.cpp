@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace phasor {
 namespace {
@@ -80,8 +81,7 @@ void write_fits(const std::filesystem::path& path, const Layer& layer) {
     if (!std::holds_alternative<SkyFrame>(layer.frame)) {
         throw Error("FITS is for images of the sky; write this layer as .npy");
     }
-    HostPixels pixels = all_pixels(layer);
-    const bool single = std::holds_alternative<std::vector<float>>(pixels);
+    const bool single = pixel_type(layer) == 0;
     const Shape shape = layer.raster->shape();
     std::vector<HeaderEntry> entries = coordinate_entries(std::get<SkyFrame>(layer.frame));
     entries.insert(entries.end(), {{"BUNIT", layer.unit, ""}, {"ORIGIN", "Phasor " PHASOR_VERSION, ""}});
@@ -97,8 +97,11 @@ void write_fits(const std::filesystem::path& path, const Layer& layer) {
         std::array<long, 3> lengths{shape.columns, shape.rows, layer.planes ? std::ssize(*layer.planes) : 1};
         file.call(ffcrim, single ? FLOAT_IMG : DOUBLE_IMG, layer.planes ? 3 : 2, lengths.data());
         file.write(entries);
-        void* data = std::visit([](auto& values) -> void* { return values.data(); }, pixels);
-        file.call(ffppr, single ? TFLOAT : TDOUBLE, 1, static_cast<LONGLONG>(shape.size()) * lengths[2], data);
+        LONGLONG next = 1;
+        for_each_band(layer, [&](const Region& band, HostPixels& pixels) {
+            const auto count = static_cast<LONGLONG>(band.shape.size());
+            file.call(ffppr, single ? TFLOAT : TDOUBLE, std::exchange(next, next + count), count, data_of(pixels));
+        });
         if (layer.planes) {
             write_beams(file, *layer.planes);
         }

@@ -41,7 +41,9 @@ void start_gdal() {
 
 void require(bool succeeded) {
     if (!succeeded) {
-        throw Error(CALL(CPLGetLastErrorMsg));
+        const std::string why = CALL(CPLGetLastErrorMsg);
+        const bool is_remote = why.find("CURL") != std::string::npos || why.find("://") != std::string::npos;
+        throw Error(is_remote ? "it refers to data on a network, and only local files are read" : why);
     }
 }
 
@@ -74,8 +76,11 @@ HostArray read_band(GDALDatasetH dataset, int number, const std::filesystem::pat
     GDALRasterBandH band = CALL(GDALGetRasterBand, dataset, number);
     require(band != nullptr);
     require_whole_if_raw(dataset, band, path);
-    HostArray array(Shape{CALL(GDALGetRasterYSize, dataset), CALL(GDALGetRasterXSize, dataset)},
-                    CALL(GDALDataTypeIsComplex, CALL(GDALGetRasterDataType, band)) != 0);
+    const Shape shape{CALL(GDALGetRasterYSize, dataset), CALL(GDALGetRasterXSize, dataset)};
+    float last = 0; // a file that is cut short fails here, before any room is made for it
+    require(CALL(GDALRasterIO, band, GF_Read, shape.columns - 1, shape.rows - 1, 1, 1, &last, 1, 1, GDT_Float32, 0,
+                 0) == CE_None);
+    HostArray array(shape, CALL(GDALDataTypeIsComplex, CALL(GDALGetRasterDataType, band)) != 0);
     const auto [rows, columns] = array.shape;
     require(CALL(GDALRasterIO, band, GF_Read, 0, 0, columns, rows, array.numbers.data(), columns, rows,
                  array.is_complex ? GDT_CFloat32 : GDT_Float32, 0, 0) == CE_None);
@@ -186,8 +191,7 @@ HostArray read_picture_with_gdal(const std::filesystem::path& path) {
 
 void write_geotiff(const std::filesystem::path& path, const Layer& layer) {
     constexpr std::array types{GDT_Float32, GDT_Float64, GDT_CFloat32, GDT_Byte, GDT_Int32}; // of HostPixels
-    HostPixels pixels = layer.raster->to_host();
-    const GDALDataType type = types.at(pixels.index());
+    const GDALDataType type = types.at(pixel_type(layer));
     const Shape shape = layer.raster->shape();
     PlainFrame frame = std::get<PlainFrame>(layer.frame);
     Georeference map =
@@ -207,9 +211,12 @@ void write_geotiff(const std::filesystem::path& path, const Layer& layer) {
         }
         GDALRasterBandH band = CALL(GDALGetRasterBand, dataset.get(), 1);
         require(type != GDT_Float32 || CALL(GDALSetRasterNoDataValue, band, NAN) == CE_None);
-        void* data = std::visit([](auto& values) -> void* { return values.data(); }, pixels);
-        require(CALL(GDALRasterIO, band, GF_Write, 0, 0, shape.columns, shape.rows, data, shape.columns, shape.rows,
-                     type, 0, 0) == CE_None);
+        for_each_band(layer, [&](const Region& region, HostPixels& pixels) {
+            const auto [rows, columns] = region.shape;
+            require(CALL(GDALRasterIO, band, GF_Write, 0, region.first.row, columns, rows, data_of(pixels), columns,
+                         rows, type, 0, 0) == CE_None);
+            require(CALL(GDALFlushRasterCache, band) == CE_None);
+        });
         dataset.reset();
         require(CALL(CPLGetLastErrorType) < CE_Failure);
     });

@@ -14,25 +14,18 @@ void write_geotiff(const std::filesystem::path& path, const Layer& layer);
 /// The pixels, and beside them a header whose name has ".hdr" added.
 void write_envi(const std::filesystem::path& path, const Layer& layer);
 
-/// Of a cube, one plane after another.
-inline HostPixels all_pixels(const Layer& layer) {
-    if (!layer.planes) {
-        return layer.raster->to_host();
-    }
-    std::vector<float> pixels;
-    for (const Layer& plane : *layer.planes) {
-        const std::vector<float> own = plane.raster->read({plane.raster->shape()});
-        pixels.insert(pixels.end(), own.begin(), own.end());
-    }
-    return pixels;
-}
+/// The place of a layer's type among those of HostPixels. A cube's planes are floats.
+std::size_t pixel_type(const Layer& layer);
 
-inline std::string_view bytes_of(const HostPixels& pixels) {
-    return std::visit(
-        [](const auto& values) {
-            return std::string_view(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(values[0]));
-        },
-        pixels);
+/// Calls `take(region, pixels)` for a few rows at a time, so that a layer larger than memory can be written. A cube's
+/// planes come one after another.
+void for_each_band(const Layer& layer, const std::function<void(const Region&, HostPixels&)>& take);
+
+/// The bands as they lie in memory.
+void write_pixels(std::ostream& file, const Layer& layer);
+
+inline void* data_of(HostPixels& pixels) {
+    return std::visit([](auto& values) -> void* { return values.data(); }, pixels);
 }
 
 } // namespace phasor

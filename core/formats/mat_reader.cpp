@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <numeric>
 
 namespace phasor {
 namespace {
@@ -44,6 +45,21 @@ std::string choose_variable(mat_t* file, const ArraySelection& selection, ArrayN
                                 complex.empty() ? "" : "complex ", selection.prefix, fmt::join(likely, ", ")));
     }
     return wanted.value_or(likely.front());
+}
+
+/// matio reads a variable whole, and takes its size on trust.
+void require_room_for(mat_t* file, const std::string& name, std::uintmax_t file_size) {
+    constexpr double best_compression = 1100;
+    if (const Variable info{Mat_VarReadInfo(file, name.c_str()), Mat_VarFree}) {
+        const double numbers =
+            std::accumulate(info->dims, info->dims + info->rank, info->isComplex != 0 ? 2.0 : 1.0,
+                            [](double product, std::size_t length) { return product * static_cast<double>(length); });
+        if (numbers > best_compression * static_cast<double>(file_size)) {
+            throw Error("the file is truncated: its header describes more than it holds");
+        }
+        require_memory(numbers * static_cast<double>(Mat_SizeOfClass(info->class_type)), Cpu::available_bytes(),
+                       "reading a MAT file of this size");
+    }
 }
 
 /// MATLAB stores columns, with the real and imaginary parts apart.
@@ -92,6 +108,7 @@ HostArray read_mat(const std::filesystem::path& path, const ArraySelection& sele
         throw Error("the file is truncated");
     }
     const std::string name = choose_variable(file.get(), selection, needs);
+    require_room_for(file.get(), name, std::filesystem::file_size(path));
     complained = false;
     const Variable matrix(Mat_VarRead(file.get(), name.c_str()), Mat_VarFree);
     if (!matrix || matrix->data == nullptr || complained) {

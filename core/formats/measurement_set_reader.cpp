@@ -74,17 +74,20 @@ public:
         return fields;
     }
 
-    radio::Visibilities read(const Field& field, std::string_view polarisation, Progress& progress) override {
+    radio::Visibilities read(const Field& field, const VisibilitySelection& selection, Progress& progress) override {
+        const std::string& polarisation = selection.polarisation;
         std::vector<radio::SpectralWindow> windows;
         std::vector<Part> parts;
         std::vector<std::string> notes;
         std::string lacking;
         std::size_t total = 0;
-        for (const auto& [id, rows] : rows_[field.id]) {
+        for (const auto& [id, all] : rows_[field.id]) {
+            const auto [first, last] = selection.ranks->share_of(all.size());
+            const std::span rows = std::span(all).subspan(first, last - first);
             const Description description = describe(id);
             if (const auto hands = Polarisation::find(polarisation, description.correlations)) {
                 parts.push_back(
-                    {windows.size(), *hands, description.correlations.size(), description.frequencies.size(), &rows});
+                    {windows.size(), *hands, description.correlations.size(), description.frequencies.size(), rows});
                 windows.push_back({description.frequencies, rows.size()});
                 total += rows.size();
             } else {
@@ -101,8 +104,8 @@ public:
         for (const Part& part : parts) {
             const auto batch =
                 divide_up<std::size_t>(1 << 18, std::max<std::size_t>(part.correlations * part.channels, 1));
-            for (std::size_t first = 0; first < part.rows->size(); first += batch) {
-                const std::span rows = std::span(*part.rows).subspan(first, std::min(batch, part.rows->size() - first));
+            for (std::size_t first = 0; first < part.rows.size(); first += batch) {
+                const std::span rows = part.rows.subspan(first, std::min(batch, part.rows.size() - first));
                 add_rows(part, {rows.begin(), rows.end()}, visibilities);
                 progress.report(static_cast<double>(done += rows.size()) / static_cast<double>(total));
             }
@@ -121,7 +124,7 @@ private:
         Polarisation hands;
         std::size_t correlations;
         std::size_t channels;
-        const RowNumbers* rows;
+        std::span<const RowNumbers::value_type> rows;
     };
 
     [[nodiscard]] Description describe(int id) const {

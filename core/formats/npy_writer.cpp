@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <ostream>
 
 namespace phasor {
 
@@ -14,11 +15,13 @@ void write_npy(const std::filesystem::path& path, const Layer& layer) {
     constexpr std::string_view preamble = "\x93NUMPY\x01\x00\x76\x00"sv;
     const Shape shape = layer.raster->shape();
     constexpr std::array types{"<f4", "<f8", "<c8", "|u1", "<i4"}; // of HostPixels
-    const HostPixels pixels = all_pixels(layer);
     const std::string dictionary =
-        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}, {}), }}", types.at(pixels.index()),
+        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}, {}), }}", types.at(pixel_type(layer)),
                     layer.planes ? fmt::format("{}, ", layer.planes->size()) : "", shape.rows, shape.columns);
-    write_file(path, {preamble, fmt::format("{:117}\n", dictionary), bytes_of(pixels)});
+    write_stream(path, [&](std::ostream& file) {
+        file << preamble << fmt::format("{:117}\n", dictionary);
+        write_pixels(file, layer);
+    });
 }
 
 } // namespace phasor

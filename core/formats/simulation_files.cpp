@@ -18,9 +18,9 @@ namespace {
 void turn_north_up(SkyPicture& picture, bool mirrors_columns, bool mirrors_rows) {
     const Shape shape = picture.fluxes.shape;
     float* pixels = picture.fluxes.numbers.data();
-    if (mirrors_rows) {
+    if (mirrors_rows) { // this mirrors the columns too
         std::reverse(pixels, pixels + shape.size());
-    } // which mirrors the columns too
+    }
     for (int row = 0; mirrors_columns != mirrors_rows && row < shape.rows; ++row) {
         std::reverse(pixels + shape.index(row, 0), pixels + shape.index(row + 1, 0));
     }
@@ -34,8 +34,12 @@ SkyPicture read_fits_sky(const std::filesystem::path& path) {
         file.number("NAXIS3").value_or(1) * file.number("NAXIS4").value_or(1) > 1 || file.text("GROUPS") == "T") {
         throw Error("a sky needs a single image in the first header");
     }
-    SkyPicture picture{
-        HostArray(std::vector{file.number("NAXIS2").value_or(0), file.number("NAXIS1").value_or(0)}, false)};
+    const std::vector lengths{file.number("NAXIS2").value_or(0), file.number("NAXIS1").value_or(0)};
+    if (lengths[0] * lengths[1] * std::abs(file.number("BITPIX").value_or(0)) / 8 >
+        static_cast<double>(std::filesystem::file_size(path))) {
+        throw Error("the file is truncated: its header describes more than it holds");
+    }
+    SkyPicture picture{HostArray(lengths, false)};
     const Shape shape = picture.fluxes.shape;
     float* pixels = picture.fluxes.numbers.data();
     file.call(ffgpve, 1, 1, static_cast<LONGLONG>(shape.size()), 0.0F, pixels, nullptr);

@@ -41,20 +41,23 @@ public:
 
     [[nodiscard]] std::vector<Field> fields() const override { return fields_; }
 
-    radio::Visibilities read(const Field& field, std::string_view polarisation, Progress& progress) override {
+    radio::Visibilities read(const Field& field, const VisibilitySelection& selection, Progress& progress) override {
+        const std::string& polarisation = selection.polarisation;
         const auto hands = Polarisation::find(polarisation, header_.correlations());
         hands_ = hands ? *hands : throw Error(why_lacking(polarisation, header_.correlations()));
-        radio::Visibilities visibilities(windows(field));
+        const auto [first, last] = selection.ranks->share_of(header_.groups);
+        radio::Visibilities visibilities(windows(field, last - first));
         Group group(header_.parameter_count);
         std::vector<float> data(header_.data_size);
         std::vector<radio::WeightedSample> spectrum(header_.frequency.length);
-        for (long number = 1; number <= static_cast<long>(header_.groups); ++number) {
+        for (std::size_t index = first; index < last; ++index) {
+            const auto number = static_cast<long>(index + 1);
             file_.call(ffggpd, number, 1, std::ssize(group), group.data());
             if (belongs_to(field, group) && !is_autocorrelation(group)) {
                 file_.call(ffgpve, number, 1, std::ssize(data), 0.0F, data.data(), nullptr);
                 add_group(group, data, spectrum, visibilities);
             }
-            progress.report(static_cast<double>(number) / static_cast<double>(header_.groups));
+            progress.report(static_cast<double>(index - first) / static_cast<double>(last - first));
         }
         visibilities.info.telescope = telescope_;
         visibilities.info.column = "DATA";
@@ -125,7 +128,7 @@ private:
     }
 
     /// One for each IF of each set-up.
-    [[nodiscard]] std::vector<radio::SpectralWindow> windows(const Field& field) const {
+    [[nodiscard]] std::vector<radio::SpectralWindow> windows(const Field& field, std::size_t rows) const {
         const auto source_offsets = source_offsets_.find(field.id);
         std::vector<radio::SpectralWindow> windows;
         for (const FrequencySetup& setup : setups_) {
@@ -137,7 +140,7 @@ private:
                 }
                 const bool shifted = source_offsets != source_offsets_.end() && band < source_offsets->second.size();
                 const double offset = setup.offsets[band] + (shifted ? source_offsets->second[band] : 0);
-                radio::SpectralWindow& window = windows.emplace_back(radio::SpectralWindow{.rows = header_.groups});
+                radio::SpectralWindow& window = windows.emplace_back(radio::SpectralWindow{.rows = rows});
                 for (std::size_t channel = 0; channel < axis.length; ++channel) {
                     window.frequencies.push_back(axis.value(channel) + offset);
                 }

@@ -69,12 +69,13 @@ radio::Visibilities read_chosen_field(VisibilityReader& reader, const Visibility
     const std::optional<std::string>& wanted = selection.field;
     const std::vector<Field> fields = reader.fields();
     for (const Field& field : wanted ? std::vector{find_field(fields, *wanted)} : fields) {
-        radio::Visibilities visibilities = reader.read(field, selection.polarisation, progress);
+        radio::Visibilities visibilities = reader.read(field, selection, progress);
+        const double start = visibilities.finish(*selection.ranks);
         if (visibilities.usable_samples() == 0) {
             continue;
         }
         radio::ObservationInfo& info = visibilities.info;
-        if (const double start = visibilities.count_time_from_start(); start > 0) {
+        if (start > 0) {
             info.start_mjd = start / 86400;
         }
         info.phase_centre = field.centre;

@@ -12,6 +12,7 @@ struct VisibilitySelection {
     std::optional<std::string> field; ///< a name or a number
     std::optional<std::string> column;
     std::string polarisation = "I"; ///< a Stokes parameter or a correlation, in capitals
+    Ranks* ranks = &Ranks::alone(); ///< each reads its share of the rows
 };
 
 /// From a Measurement Set or a UVFITS file. Errors name the file and the cause.

@@ -19,7 +19,7 @@ public:
 
     [[nodiscard]] virtual std::vector<Field> fields() const = 0;
     /// The field's cross-correlations, which may turn out to have no usable sample.
-    virtual radio::Visibilities read(const Field& field, std::string_view polarisation, Progress& progress) = 0;
+    virtual radio::Visibilities read(const Field& field, const VisibilitySelection& selection, Progress& progress) = 0;
 };
 
 std::unique_ptr<VisibilityReader> open_uvfits(const std::filesystem::path& path);

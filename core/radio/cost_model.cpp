@@ -37,14 +37,16 @@ double predicted_cost(const Plan& plan, const Workload& workload) {
            (plan.resampler ? size_of(plan.image.shape) * rates.resampled_pixel * width : 0);
 }
 
-double predicted_bytes(const Plan& plan, const Workload& workload) {
+double predicted_bytes(const Plan& plan, const Workload& workload, bool cleans) {
     const auto real = static_cast<double>(plan.real_bytes());
-    const double image = size_of(plan.image.shape) * real;
+    // CLEAN keeps the dirty image, the PSF, a residual and a restored image while it makes the next residual.
+    const double image = size_of(plan.image.shape) * real * ((cleans ? 5 : 1) + (workload.adds_images ? 1 : 0));
     if (plan.method == Method::direct) {
         return image + size_of(plan.image.shape) * 2 * sizeof(double);
     }
-    const double sorting = size_of(workload.samples) * workload.rates.sort_bytes_per_sample +
-                           1.0 * workload.samples.rows * sizeof(FacetRow) + size_of(plan.tiles()) * plan.w.slabs * 8;
+    const double sorting =
+        size_of(workload.samples) * (workload.rates.sort_bytes_per_sample + (cleans ? 2 * real : 0)) +
+        1.0 * workload.samples.rows * sizeof(FacetRow) + size_of(plan.tiles()) * plan.w.slabs * 8;
     const auto grids = static_cast<double>(plan.grid_bytes() + plan.plane_bytes()); // one more as the FFT's scratch
     return image + (plan.resampler ? size_of(plan.working.shape) * real : 0) + sorting + grids;
 }

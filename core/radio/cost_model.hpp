@@ -22,15 +22,18 @@ struct CostRates {
 
 /// The job's size, and the machine that is to do it.
 struct Workload {
-    Shape samples;
+    Shape samples; ///< of one pass
     CostRates rates;
     std::size_t free_bytes;
+    int passes = 1;           ///< each images a chunk of the samples
+    bool adds_images = false; ///< of passes, or of ranks
 };
 
-/// Predicted nanoseconds. It ranks plans, and leaves out the convolutions of w-facets, which are never ranked.
+/// Predicted nanoseconds for one pass. It ranks plans, and leaves out the convolutions of w-facets, which are never
+/// ranked.
 double predicted_cost(const Plan& plan, const Workload& workload);
 
 /// The most memory that the plan takes, beyond the samples and their weights.
-double predicted_bytes(const Plan& plan, const Workload& workload);
+double predicted_bytes(const Plan& plan, const Workload& workload, bool cleans);
 
 } // namespace phasor::radio

@@ -83,9 +83,9 @@ void unresample_column(const ResampleJob<Real>& job, int first_row, int last_row
         for (int i = 0; i < lesser(group, last_row - row); ++i) {
             values[i] = job.image[job.to.shape.index(row + i, column)];
         }
-        if (values == std::array<Real, group>{}) {
+        if (values == std::array<Real, group>{}) { // as most of a CLEAN model is
             continue;
-        } // as most of a CLEAN model is
+        }
         const GroupTaps<Real> taps(job, [&](int i) { return Pixel{lesser(row + i, last_row - 1), column}; });
         for (int i = 0; i < group; ++i) {
             if (taps.columns[i] != at.column || taps.rows[i] < at.row || taps.rows[i] > at.row + max_support) {

@@ -14,7 +14,7 @@ namespace {
 Layer image_plane(const Settings& settings, const Visibilities& visibilities, ChannelRange channels, Imager& imager,
                   std::vector<std::string>& notes, Progress& progress) {
     StageTimer timer;
-    const Job job = prepare_job(settings, visibilities, channels, imager, timer);
+    const Job job = prepare_job(settings, visibilities, channels, imager, timer, progress);
     Layer plane = sky_layer(settings, visibilities, job);
     plane.name = "cube";
     const auto frequency = std::ranges::find(plane.header, "RESTFRQ", &HeaderEntry::keyword);

@@ -5,10 +5,16 @@
 #include "core/radio/gridding_pipeline.hpp"
 #include "core/radio/imager.hpp"
 #include "core/radio/model_steps.hpp"
-#include "core/radio/visibilities.hpp"
-#include "core/radio/weighting.hpp"
+#include "core/radio/weighed_samples.hpp"
 
 namespace phasor::radio {
+
+template <class Device, class Real>
+void add_to(Buffer<Real, Device>& total, const Buffer<Real, Device>& part) {
+    Real* sums = total.data();
+    const Real* terms = part.data();
+    Device::for_each_index(total.size(), [=] PHASOR_PORTABLE(std::size_t index) { sums[index] += terms[index]; });
+}
 
 /// The one implementation of Imager. A back end instantiates it with its Loops (see loops.hpp).
 template <class Loops>
@@ -17,46 +23,41 @@ class DeviceImager final : public OnDevice<Imager, typename Loops::Device> {
 
 public:
     void load(const Visibilities& visibilities) override {
-        if constexpr (!Device::reads_host_memory) {
-            require_memory(static_cast<double>(visibilities.bytes()), Device::available_bytes(),
-                           "holding the samples on the GPU");
-        }
-        const SampleView host = visibilities.view();
-        input_ = {host.shape,
-                  Resident<Row, Device>({host.rows, static_cast<std::size_t>(host.shape.rows)}),
-                  Resident<double, Device>(visibilities.inverse_wavelengths()),
-                  Resident<Complex<float>, Device>({host.values, host.shape.size()}),
-                  Resident<float, Device>({host.weights, host.shape.size()}),
-                  visibilities.bytes()};
-        Device::wait();
+        constexpr int weight_and_prediction = 20;
+        weighed_.reset();
+        chunks_.reset();
+        chunks_ = std::make_unique<SampleChunks<Device>>(visibilities,
+                                                         weight_and_prediction + Loops::rates().sort_bytes_per_sample);
+        ranks_ = &visibilities.ranks();
     }
 
-    Coverage weigh(const WeightingRule& rule, const SkySurface& tilt) override {
-        imaging_weights_ = {};
+    Coverage weigh(const WeightingRule& rule, const SkySurface& tilt, Progress& progress) override {
+        weighed_.reset();
         peak_ = {};
-        if (rule.scheme != Weighting::natural) {
-            require_memory(static_cast<double>(DensityGrid(rule).shape.size() * sizeof(double)),
-                           Device::available_bytes(), "weighting an image of this size");
-        }
-        imaging_weights_ = Buffer<float, Device>(input_.shape.size());
-        SampleView samples = view(Signal::data, input_.weights.data());
-        if (rule.selection) {
-            select_samples<Device>(samples, *rule.selection, imaging_weights_.data());
-            samples.weights = imaging_weights_.data();
-        }
-        const Coverage coverage = weigh_samples<Device>(samples, rule, tilt, imaging_weights_.data());
-        weight_sum_ = coverage.weight_sum;
-        return coverage;
+        weighed_ = std::make_unique<WeighedSamples<Device>>(*chunks_, *ranks_, rule, tilt, progress);
+        return weighed_->coverage();
     }
 
+    /// The same on all ranks, so that they plan alike.
     [[nodiscard]] Workload workload() const override {
-        return {input_.shape, Loops::rates(), Device::available_bytes()};
+        const std::size_t free = this->free_bytes();
+        const std::size_t passing =
+            chunks_->are_resident() ? 0 : 2 * chunks_->bytes() + chunks_->largest().size() * sizeof(float);
+        const auto all =
+            ranks_->each(Workload{chunks_->largest(), Loops::rates(), free - lesser(free, passing), chunks_->count()});
+        Workload agreed = all.front();
+        for (const Workload& other : all) {
+            agreed.samples = other.samples.size() > agreed.samples.size() ? other.samples : agreed.samples;
+            agreed.free_bytes = lesser(agreed.free_bytes, other.free_bytes);
+            agreed.passes = greater(agreed.passes, other.passes);
+        }
+        agreed.adds_images = agreed.passes > 1 || all.size() > 1;
+        return agreed;
     }
 
     Image image(const Plan& plan, Signal signal, StageTimer& timer, Progress& progress) override {
-        const SampleView samples = view(signal, imaging_weights_.data());
-        return plan.double_precision ? image_in<double>(plan, samples, timer, progress)
-                                     : image_in<float>(plan, samples, timer, progress);
+        return plan.double_precision ? image_in<double>(plan, signal, {}, timer, progress)
+                                     : image_in<float>(plan, signal, {}, timer, progress);
     }
 
     std::vector<Complex<double>> predict(const Plan& plan, const Raster& sky, StageTimer& timer,
@@ -66,8 +67,8 @@ public:
     }
 
     Image residual(const Plan& plan, std::span<const Component> model, StageTimer& timer, Progress& progress) override {
-        return plan.double_precision ? residual_in<double>(plan, model, timer, progress)
-                                     : residual_in<float>(plan, model, timer, progress);
+        return plan.double_precision ? image_in<double>(plan, Signal::data, model, timer, progress)
+                                     : image_in<float>(plan, Signal::data, model, timer, progress);
     }
 
     std::vector<Component> brightest(const Raster& image, float least) override {
@@ -86,78 +87,104 @@ public:
     std::vector<double> exact_values(const Lattice& lattice, std::span<const Pixel> pixels,
                                      Progress& progress) override {
         const Resident<Pixel, Device> chosen(pixels);
-        return direct_sum<Loops, double>(view(Signal::data, imaging_weights_.data()), weight_sum_,
-                                         {lattice, chosen.data(), pixels.size()}, progress)
+        StageTimer timer;
+        return summed<double>(pixels.size(), timer, progress,
+                              [&](const SampleView& samples) {
+                                  return direct_sum<Loops, double>(samples, weight_sum(),
+                                                                   {lattice, chosen.data(), pixels.size()}, progress);
+                              })
             .to_host();
     }
 
-    [[nodiscard]] std::size_t peak_bytes() const override { return peak_.bytes() + input_.bytes; }
+    [[nodiscard]] std::size_t peak_bytes() const override {
+        return peak_.bytes() + (chunks_->are_resident() ? chunks_->bytes() : 0);
+    }
 
 private:
-    struct Input {
-        Shape shape;
-        Resident<Row, Device> rows;
-        Resident<double, Device> inverse_wavelengths;
-        Resident<Complex<float>, Device> values;
-        Resident<float, Device> weights;
-        std::size_t bytes = 0;
-    };
+    [[nodiscard]] double weight_sum() const { return weighed_->coverage().weight_sum; }
 
-    [[nodiscard]] SampleView view(Signal signal, const float* weights) const {
-        return {input_.shape, input_.rows.data(), input_.inverse_wavelengths.data(),
-                signal == Signal::data ? input_.values.data() : nullptr, weights};
-    }
-
-    template <class Real>
-    Image image_in(const Plan& plan, const SampleView& samples, StageTimer& timer, Progress& progress) {
-        const auto raster = [&](Buffer<Real, Device> pixels) {
-            return std::make_shared<DeviceRaster<Real, Device>>(std::move(pixels), plan.image.shape);
-        };
-        if (plan.method == Method::direct) {
-            auto pixels =
-                direct_sum<Loops, Real>(samples, weight_sum_, {plan.image, nullptr, plan.image.shape.size()}, progress);
-            timer.finish("direct sum");
-            return {raster(std::move(pixels))};
+    /// Imaging is linear, so the `size` pixels that `make(samples)` gives add up over chunks and ranks.
+    template <class Real, class Make>
+    Buffer<Real, Device> summed(std::size_t size, StageTimer& timer, Progress& progress, Make make) {
+        Buffer<Real, Device> total;
+        weighed_->for_each(progress, [&](const SampleView& samples, int) {
+            if (!chunks_->are_resident()) {
+                timer.finish("stream");
+            }
+            if (Buffer<Real, Device> part = make(samples); total.size() == 0) {
+                total = std::move(part);
+            } else {
+                add_to(total, part);
+            }
+        });
+        if (total.size() == 0) {
+            total = Buffer<Real, Device>::zeroed(size);
         }
-        const GriddingSetup<Loops, Real> setup(plan, samples, weight_sum_, timer, progress);
-        return {raster(grid_image(setup)), setup.kernel_bytes()};
+        if (ranks_->count() > 1) {
+            add_up(*ranks_, total);
+            timer.finish("ranks");
+        }
+        return total;
     }
 
     template <class Real>
-    Buffer<Complex<Real>, Device> predicted(const Plan& plan, Buffer<Real, Device> sky, StageTimer& timer,
-                                            Progress& progress) {
+    Image image_in(const Plan& plan, Signal signal, std::span<const Component> model, StageTimer& timer,
+                   Progress& progress) {
+        const Shape shape = plan.image.shape;
+        std::size_t kernel_bytes = 0;
+        auto pixels = summed<Real>(shape.size(), timer, progress, [&](SampleView samples) {
+            Buffer<Complex<float>, Device> left;
+            if (!model.empty()) {
+                left = residual_samples<Device>(
+                    samples, predicted(plan, samples, model_image<Real, Device>(model, shape), timer, progress).data());
+                samples.values = left.data();
+            }
+            samples.values = signal == Signal::data ? samples.values : nullptr;
+            if (plan.method == Method::direct) {
+                auto sums =
+                    direct_sum<Loops, Real>(samples, weight_sum(), {plan.image, nullptr, shape.size()}, progress);
+                timer.finish("direct sum");
+                return sums;
+            }
+            const GriddingSetup<Loops, Real> setup(plan, samples, weight_sum(), timer, progress);
+            kernel_bytes = setup.kernel_bytes();
+            return grid_image(setup);
+        });
+        return {std::make_shared<DeviceRaster<Real, Device>>(std::move(pixels), shape), kernel_bytes};
+    }
+
+    template <class Real>
+    Buffer<Complex<Real>, Device> predicted(const Plan& plan, SampleView samples, Buffer<Real, Device> sky,
+                                            StageTimer& timer, Progress& progress) {
         require_memory(
             static_cast<double>(plan.grid_bytes() +
-                                input_.shape.size() * (2 * sizeof(Real) + Loops::rates().sort_bytes_per_sample)),
-            Device::available_bytes(), "predicting the samples");
-        const GriddingSetup<Loops, Real> setup(plan, view(Signal::psf, imaging_weights_.data()), 1, timer, progress);
-        return predict_samples(setup, std::move(sky), input_.shape.size());
+                                samples.shape.size() * (2 * sizeof(Real) + Loops::rates().sort_bytes_per_sample)),
+            this->free_bytes(), "predicting the samples");
+        samples.values = nullptr;
+        const GriddingSetup<Loops, Real> setup(plan, samples, 1, timer, progress);
+        return predict_samples(setup, std::move(sky), samples.shape.size());
     }
 
     template <class Real>
     std::vector<Complex<double>> predict_in(const Plan& plan, const Raster& sky, StageTimer& timer,
                                             Progress& progress) {
-        auto pixels = cropped<Device>(DeviceRaster<Real, Device>::from(sky).data(), sky.shape(), {{}, sky.shape()});
+        const auto resident = DeviceRaster<Real, Device>::from(sky);
         std::vector<Complex<double>> values;
-        values.reserve(input_.shape.size());
-        for (const Complex<Real> value : predicted(plan, std::move(pixels), timer, progress).to_host()) {
-            values.push_back({value.re, value.im});
-        }
+        weighed_->for_each(progress, [&](const SampleView& samples, int first_row) {
+            auto pixels = cropped<Device>(resident.data(), sky.shape(), {{}, sky.shape()});
+            const auto own = predicted(plan, samples, std::move(pixels), timer, progress).to_host();
+            values.resize(chunks_->whole().size());
+            for (std::size_t index = samples.shape.index(first_row, 0); const Complex<Real> value : own) {
+                values[index++] = {value.re, value.im};
+            }
+        });
+        values.resize(chunks_->whole().size());
         return values;
     }
 
-    template <class Real>
-    Image residual_in(const Plan& plan, std::span<const Component> model, StageTimer& timer, Progress& progress) {
-        SampleView samples = view(Signal::data, imaging_weights_.data());
-        const auto left = residual_samples<Device>(
-            samples, predicted(plan, model_image<Real, Device>(model, plan.image.shape), timer, progress).data());
-        samples.values = left.data();
-        return image_in<Real>(plan, samples, timer, progress);
-    }
-
-    Input input_;
-    Buffer<float, Device> imaging_weights_;
-    double weight_sum_ = 0;
+    Ranks* ranks_ = &Ranks::alone();
+    std::unique_ptr<SampleChunks<Device>> chunks_;
+    std::unique_ptr<WeighedSamples<Device>> weighed_;
     PeakMemory<Device> peak_;
 };
 

@@ -54,7 +54,8 @@ public:
             result.layers.push_back(image_cube(settings, visibilities(), imager(), cube_notes_, progress));
             timer.finish("cube");
         }
-        job_ = prepare_job(settings, visibilities(), chosen_channels(settings, visibilities()), imager(), timer);
+        job_ =
+            prepare_job(settings, visibilities(), chosen_channels(settings, visibilities()), imager(), timer, progress);
         require_samples(job_, visibilities());
         const Image dirty = imager().image(job_.plan, Signal::data, timer, progress);
         result.take_times(timer);
@@ -174,7 +175,11 @@ private:
         }
         set_levels(result, dirty, dirty);
         describe_job(result, settings_, visibilities(), job_);
-        result.notes.insert(result.notes.end(), cube_notes_.begin(), cube_notes_.end());
+        result.add_notes(cube_notes_);
+        if (const int passes = imager().workload().passes; passes > 1) {
+            result.add_notes(
+                {fmt::format("the samples do not fit in memory at once, so they pass through in {} chunks", passes)});
+        }
         set_metric(result, bytes_metric("kernel_bytes", "Kernel memory", image.kernel_bytes));
         set_metric(result, bytes_metric("grid_bytes", "Grid memory", job_.plan.grid_bytes()));
         set_metric(result, bytes_metric("peak_bytes", "Peak memory", imager().peak_bytes()));
@@ -303,8 +308,7 @@ private:
         job_ = std::move(job);
         add_stages(result.milliseconds, timer);
         report(dirty, result);
-        result.notes.emplace_back(
-            "the image is faint beside what lies outside it, so it was made again with finer kernels");
+        result.add_notes({"the image is faint beside what lies outside it, so it was made again with finer kernels"});
         if (Layer& error = result.layer("error"); error.raster) {
             error.fill(pixels_of("error", result, progress));
         }

@@ -24,9 +24,10 @@ struct Image {
 /// A back end, as the engine sees it: load, weigh, then image as often as wanted.
 class Imager : public Processor {
 public:
-    /// Makes the samples resident. They must outlive the imager.
+    /// Makes the samples resident, if they fit. They must outlive the imager. If ranks share them, all make the same
+    /// calls.
     virtual void load(const Visibilities& visibilities) = 0;
-    virtual Coverage weigh(const WeightingRule& rule, const SkySurface& tilt) = 0;
+    virtual Coverage weigh(const WeightingRule& rule, const SkySurface& tilt, Progress& progress) = 0;
     [[nodiscard]] virtual Workload workload() const = 0;
 
     virtual Image image(const Plan& plan, Signal signal, StageTimer& timer, Progress& progress) = 0;

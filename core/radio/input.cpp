@@ -2,6 +2,7 @@
 
 #include "core/base/cpu.hpp"
 #include "core/base/device_raster.hpp"
+#include "core/base/text.hpp"
 #include "core/formats/simulation_files.hpp"
 #include "core/formats/visibility_file.hpp"
 #include "core/radio/image_defaults.hpp"
@@ -13,11 +14,6 @@
 
 namespace phasor::radio {
 namespace {
-
-std::string upper_case(std::string letters) {
-    std::ranges::transform(letters, letters.begin(), [](char letter) { return static_cast<char>(letter - 'a' + 'A'); });
-    return letters;
-}
 
 bool is_one_of(const std::string& name, const std::vector<std::string>& names) {
     return std::ranges::count(names, name) > 0;
@@ -49,9 +45,9 @@ Observation observation_from(const Settings& settings) {
 void observe_picture(SkyPicture picture, double width, Visibilities& visibilities, Imager& imager, Progress& progress) {
     const Shape shape = picture.fluxes.shape;
     const double cell = width / greater(shape.rows, shape.columns);
-    const SkySurface tilt = fit_baseline_plane(visibilities.view());
+    const SkySurface tilt = fit_baseline_plane(visibilities);
     imager.load(visibilities);
-    const Coverage coverage = imager.weigh({.size = shape, .cell = cell}, tilt);
+    const Coverage coverage = imager.weigh({.size = shape, .cell = cell}, tilt, progress);
     if (coverage.used == 0) {
         throw UsageError("every baseline is too long for the picture's pixels; lower sky-width");
     }
@@ -106,6 +102,7 @@ Input simulate(const Settings& settings, const Factory<Imager>& make_imager, Pro
                         *make_imager(settings.choice<Backend>("backend")), progress);
     }
     input.observation = std::move(observation);
+    input.visibilities.share_among(settings.ranks());
     return input;
 }
 
@@ -116,10 +113,10 @@ Input load_input(const Settings& settings, const Factory<Imager>& make_imager, P
     if (settings.is_simulated()) {
         return simulate(settings, make_imager, progress);
     }
-    Visibilities visibilities = read_visibilities(
-        settings.input(),
-        {settings.optional_text("field"), settings.optional_text("column"), upper_case(settings.text("polarisation"))},
-        progress);
+    Visibilities visibilities = read_visibilities(settings.input(),
+                                                  {settings.optional_text("field"), settings.optional_text("column"),
+                                                   upper_case(settings.text("polarisation")), &settings.ranks()},
+                                                  progress);
     Values resolved{{"field", visibilities.info.field}, {"column", visibilities.info.column}};
     return {std::move(visibilities), std::move(resolved)};
 }

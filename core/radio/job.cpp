@@ -103,7 +103,7 @@ ChannelRange chosen_channels(const Settings& settings, const Visibilities& visib
 }
 
 Job prepare_job(const Settings& settings, const Visibilities& visibilities, ChannelRange channels, Imager& imager,
-                StageTimer& timer) {
+                StageTimer& timer, Progress& progress) {
     Job job{request_from(settings, visibilities)};
     job.rule = {settings.choice<Weighting>("weighting"),
                 settings.number("robust"),
@@ -111,8 +111,8 @@ Job prepare_job(const Settings& settings, const Visibilities& visibilities, Chan
                 job.request.image.step_m,
                 settings.optional_number("taper").value_or(0),
                 selection_from(settings, visibilities, channels)};
-    job.tilt = fit_baseline_plane(visibilities.view());
-    job.coverage = imager.weigh(job.rule, job.tilt);
+    job.tilt = fit_baseline_plane(visibilities);
+    job.coverage = imager.weigh(job.rule, job.tilt, progress);
     timer.finish("weights");
     if (job.coverage.used > 0) {
         job.plan = plan_imaging(job.request, job.coverage, job.tilt, imager.workload());

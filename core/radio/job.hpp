@@ -26,7 +26,7 @@ ChannelRange chosen_channels(const Settings& settings, const Visibilities& visib
 
 /// Weighs the selected samples of some channels in `imager`, and plans their image, unless none is left.
 Job prepare_job(const Settings& settings, const Visibilities& visibilities, ChannelRange channels, Imager& imager,
-                StageTimer& timer);
+                StageTimer& timer, Progress& progress);
 
 /// Throws an Error that says why, if the job has no sample.
 void require_samples(const Job& job, const Visibilities& visibilities);

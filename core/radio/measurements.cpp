@@ -34,7 +34,8 @@ std::vector<Pixel> spread_pixels(const Lattice& lattice, int count) {
 
 int affordable_check_pixels(const Workload& workload) {
     constexpr double nanoseconds = 8e6;
-    const double per_pixel = static_cast<double>(workload.samples.size()) * 2 * workload.rates.direct_term;
+    const double per_pixel =
+        static_cast<double>(workload.samples.size()) * workload.passes * 2 * workload.rates.direct_term;
     return static_cast<int>(clamped(nanoseconds / per_pixel, 32.0, 4096.0)) / 32 * 32;
 }
 

@@ -198,6 +198,7 @@ Parameters method_parameters() {
          .choices = {"auto", "single", "double"},
          .help = "Of the grids and the image. auto is single unless the accuracy needs double."},
         backend_parameter(),
+        memory_limit_parameter(),
         {.name = "check-pixels",
          .label = "Check pixels",
          .kind = integer,
@@ -381,7 +382,8 @@ const EngineDescription& description() {
         .suggested_sweep = {"Sweep facets against planes",
                             {{"facets", "1, 4, 16, 64"}, {"w-planes", "4, 8, 16, 32"}},
                             {{"method", "w-facets"}},
-                            "error"}};
+                            "error"},
+        .can_be_shared = true};
     return radio;
 }
 

@@ -212,13 +212,13 @@ private:
     }
 
     void consider(const Plan& plan) {
-        const double bytes = predicted_bytes(plan, workload_);
+        const double bytes = predicted_bytes(plan, workload_, request_.must_predict);
         // A gibibyte is worth 4% of the time, or plans would take much memory for next to no gain.
         const double cost = predicted_cost(plan, workload_) * (1 + 0.04 * bytes / 0x1p30);
         const bool is_direct = plan.method == Method::direct;
         if (static_cast<double>(plan.tiles().size()) * plan.w.slabs > most_bins ||
             (is_direct && request_.method == Method::automatic &&
-             cost > 1e9)) { // too slow to be a way out of a lack of memory
+             cost * workload_.passes > 1e9)) { // too slow to be a way out of a lack of memory
             return;
         }
         least_bytes_ = lesser(least_bytes_, bytes);

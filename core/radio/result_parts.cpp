@@ -75,14 +75,14 @@ void describe_job(Result& result, const Settings& settings, const Visibilities& 
                     format_quantity(plan.image.step_m, Dimension::angle), settings.text("weighting"));
     result.plan_summary = describe(plan);
 
-    result.notes = visibilities.info.notes;
+    result.add_notes(visibilities.info.notes);
     if (visibilities.impossible_rows() > 0) {
-        result.notes.push_back(fmt::format("left out: {} rows whose uvw is not finite, or is over 10 million km",
-                                           visibilities.impossible_rows()));
+        result.add_notes({fmt::format("left out: {} rows whose uvw is not finite, or is over 10 million km",
+                                      visibilities.impossible_rows())});
     }
     set_metric(result, count_metric("samples", "Samples imaged", job.coverage.used));
     if (job.coverage.too_long > 0) {
-        result.notes.push_back("left out: " + too_long_note(job, visibilities));
+        result.add_notes({"left out: " + too_long_note(job, visibilities)});
         set_metric(result, count_metric("samples_too_long", "Left out, too long", job.coverage.too_long));
     }
     set_metric(result,

@@ -131,16 +131,18 @@ void observe(const Observation& observation, const SkyModel& sky, Visibilities& 
     std::atomic<std::size_t> done = 0;
     parallel_ranges(blocks, 4, [&](std::size_t first_block, std::size_t last_block) {
         for (std::size_t index = first_block; index < last_block; ++index) {
-            const auto first = static_cast<unsigned>(index * block_size);
+            const std::size_t first = index * block_size;
+            const Row* rows = samples.rows + first / channels;
+            const auto skipped = static_cast<unsigned>(first % channels);
             const auto count = static_cast<unsigned>(lesser<std::size_t>(block_size, values.size() - first));
             Block block;
             for (unsigned i = 0; i < count; ++i) {
-                const Row& row = samples.rows[(first + i) / channels];
-                const double scale = samples.inverse_wavelengths[(first + i) % channels];
+                const Row& row = rows[(skipped + i) / channels];
+                const double scale = samples.inverse_wavelengths[(skipped + i) % channels];
                 block.u[i] = row.u * scale;
                 block.v[i] = row.v * scale;
                 block.w[i] = row.w * scale;
-                block.log_frequency[i] = log_frequencies[(first + i) % channels];
+                block.log_frequency[i] = log_frequencies[(skipped + i) % channels];
             }
             vectorised([&](auto) {
                 for (const Source& source : sky) {
@@ -163,16 +165,17 @@ void observe(const Observation& observation, const SkyModel& sky, Visibilities& 
 Visibilities track(const Observation& observation) {
     const auto stations = static_cast<double>(observation.layout.stations.size());
     const double most_rows = stations * (stations - 1) / 2 * observation.times;
-    require_room_for_samples(most_rows * observation.channels, 2 * most_rows);
+    require_room_for_samples(most_rows * observation.channels, most_rows);
 
     const std::vector<double> frequencies = channel_frequencies(observation);
-    std::vector<Row> rows;
-    track_baselines(observation, [&](const Row& row, const Baseline&) { rows.push_back(row); });
-    if (rows.empty()) {
+    std::size_t rows = 0;
+    track_baselines(observation, [&](const Row&, const Baseline&) { ++rows; });
+    if (rows == 0) {
         throw Error("every baseline is longer than the uv-limit");
     }
-    Visibilities visibilities({{frequencies, rows.size()}});
-    visibilities.add_unit_weight_rows(std::move(rows));
+    Visibilities visibilities({{frequencies, rows}});
+    track_baselines(observation, [&](const Row& row, const Baseline&) { visibilities.add_unit_weight_row(row); });
+    visibilities.finish();
     visibilities.info = {.phase_centre = observation.phase_centre,
                          .system = "ICRS",
                          .telescope = observation.layout.name,

@@ -1,6 +1,7 @@
 #include "core/radio/visibilities.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/scratch.hpp"
 #include "core/base/units.hpp"
 
 #include <fmt/format.h>
@@ -9,8 +10,6 @@
 
 namespace phasor::radio {
 namespace {
-
-constexpr std::size_t bytes_per_sample = sizeof(Complex<float>) + sizeof(float);
 
 std::size_t stored_rows(const std::vector<SpectralWindow>& windows, std::size_t width) {
     std::size_t rows = 0;
@@ -37,12 +36,12 @@ int best_width(const std::vector<SpectralWindow>& windows) {
 } // namespace
 
 void require_room_for_samples(double samples, double rows) {
-    constexpr double most = 2e9;
-    if (samples > most) {
-        throw Error(fmt::format("{:.3g} samples are too many; the limit is {:.3g}", samples, most));
+    for (const auto& [count, most, what] : {std::tuple{samples, 1e11, "samples"}, {rows, 2e9, "rows"}}) {
+        if (count > most) {
+            throw Error(fmt::format("{:.3g} {} are too many; the limit is {:.3g}", count, what, most));
+        }
     }
-    require_memory(samples * bytes_per_sample + rows * sizeof(Row), Cpu::available_bytes(),
-                   fmt::format("holding {:.3g} samples", samples));
+    require_host_room(samples * bytes_per_sample + rows * sizeof(Row), fmt::format("holding {:.3g} samples", samples));
 }
 
 Visibilities::Visibilities(const std::vector<SpectralWindow>& windows) : width_(best_width(windows)) {
@@ -61,25 +60,26 @@ Visibilities::Visibilities(const std::vector<SpectralWindow>& windows) : width_(
         inverse_wavelengths_.resize(divide_up<std::size_t>(inverse_wavelengths_.size(), width_) * width_);
         channel_numbers_.resize(inverse_wavelengths_.size(), -1);
     }
-    rows_.reserve(rows);
-    values_ = Buffer<Complex<float>, Cpu>(rows * width_);
-    weights_ = Buffer<float, Cpu>(rows * width_);
+    const bool on_disk = !suits_host_memory(static_cast<double>(rows * (sizeof(Row) + width_ * bytes_per_sample)));
+    rows_ = host_buffer<Row>(rows, on_disk);
+    values_ = host_buffer<Complex<float>>(rows * width_, on_disk);
+    weights_ = host_buffer<float>(rows * width_, on_disk);
 }
 
 void Visibilities::add(std::size_t window, std::array<double, 3> uvw, std::span<const WeightedSample> spectrum,
                        double seconds) {
     constexpr double longest_possible = 1e10; // metres, far beyond any baseline to a spacecraft
     if (!(std::abs(uvw[0]) + std::abs(uvw[1]) + std::abs(uvw[2]) < longest_possible)) {
-        impossible_rows_ += std::ranges::any_of(spectrum, &WeightedSample::is_usable) ? 1 : 0;
+        extent_.impossible_rows += std::ranges::any_of(spectrum, &WeightedSample::is_usable) ? 1 : 0;
         return;
     }
     seconds = std::isfinite(seconds) ? seconds : first_added_;
-    first_added_ = rows_.empty() ? seconds : first_added_;
+    first_added_ = row_count_ == 0 ? seconds : first_added_;
     const auto channels = static_cast<int>(spectrum.size());
     for (int first = 0; first < channels; first += width_) {
         const Row row{uvw[0], uvw[1], uvw[2], window_starts_[window] + first,
                       static_cast<float>(seconds - first_added_)};
-        const std::size_t start = rows_.size() * width_;
+        const std::size_t start = view().shape.size();
         double lowest = HUGE_VAL;
         double highest = 0;
         for (int channel = 0; channel < width_; ++channel) {
@@ -88,59 +88,63 @@ void Visibilities::add(std::size_t window, std::array<double, 3> uvw, std::span<
                 sample = spectrum[first + channel];
                 lowest = lesser(lowest, inverse_wavelengths_[row.first_frequency + channel]);
                 highest = greater(highest, inverse_wavelengths_[row.first_frequency + channel]);
-                ++usable_;
+                ++extent_.usable;
             }
             values_.data()[start + channel] = sample.value;
             weights_.data()[start + channel] = sample.weight;
         }
         if (highest > 0) {
-            rows_.push_back(row);
             keep(row, lowest, highest);
         }
     }
 }
 
-double Visibilities::count_time_from_start() {
-    const float earliest = rows_.empty() ? 0 : std::ranges::min(rows_, {}, &Row::seconds).seconds;
-    for (Row& row : rows_) {
-        row.seconds -= earliest;
-        duration_ = greater<double>(duration_, row.seconds);
-    }
-    return first_added_ += earliest;
-}
-
-void Visibilities::add_unit_weight_rows(std::vector<Row> rows) {
-    rows_ = std::move(rows);
-    count_time_from_start();
-    const auto [lowest, highest] = std::ranges::minmax(inverse_wavelengths_);
-    for (const Row& row : rows_) {
-        keep(row, lowest, highest);
-    }
-    const Shape shape = view().shape;
-    float* weights = weights_.data();
-    Cpu::for_each(shape, [=](int row, int channel) { weights[shape.index(row, channel)] = 1; });
-    usable_ = shape.size();
+void Visibilities::add_unit_weight_row(const Row& row) {
+    std::fill_n(weights_.data() + view().shape.size(), width_, 1);
+    extent_.usable += width_;
+    keep(row, inverse_wavelengths_.front(), inverse_wavelengths_.back());
 }
 
 void Visibilities::keep(const Row& row, double lowest, double highest) {
-    lowest_ = lesser(lowest_, lowest);
-    highest_ = greater(highest_, highest);
-    if (const double length = std::sqrt(row.u * row.u + row.v * row.v); length > 0) {
-        shortest_ = lesser(shortest_, length * lowest);
-        longest_ = greater(longest_, length * highest);
+    rows_.data()[row_count_++] = row;
+    const double length = std::sqrt(row.u * row.u + row.v * row.v);
+    const double time = first_added_ + row.seconds;
+    extent_.merge({0, 0, lowest, highest, length > 0 ? length * lowest : HUGE_VAL, length * highest, time, time});
+}
+
+void Visibilities::Extent::merge(const Extent& other) {
+    *this = {usable + other.usable,
+             impossible_rows + other.impossible_rows,
+             lesser(lowest, other.lowest),
+             greater(highest, other.highest),
+             lesser(shortest, other.shortest),
+             greater(longest, other.longest),
+             lesser(earliest, other.earliest),
+             greater(latest, other.latest)};
+}
+
+double Visibilities::finish(Ranks& holders) {
+    ranks_ = &holders;
+    extent_ = holders.merged(extent_);
+    const auto shift = static_cast<float>(first_added_ - extent_.earliest);
+    for (Row& row : std::span(rows_.data(), shift == 0 ? 0 : row_count_)) {
+        row.seconds += shift;
     }
+    return extent_.earliest;
+}
+
+void Visibilities::share_among(Ranks& ranks) {
+    ranks_ = &ranks;
+    holds_all_rows_ = true;
 }
 
 SampleView Visibilities::view() const {
-    return {{static_cast<int>(rows_.size()), width_},
-            rows_.data(),
-            inverse_wavelengths_.data(),
-            values_.data(),
-            weights_.data()};
+    return {{row_count_, width_}, rows_.data(), inverse_wavelengths_.data(), values_.data(), weights_.data()};
 }
 
-std::size_t Visibilities::bytes() const {
-    return rows_.size() * (sizeof(Row) + width_ * bytes_per_sample);
+SampleView Visibilities::share() const {
+    const auto [first, last] = (holds_all_rows_ ? *ranks_ : Ranks::alone()).share_of(row_count_);
+    return view().part(static_cast<int>(first), static_cast<int>(last - first));
 }
 
 } // namespace phasor::radio

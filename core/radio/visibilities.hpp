@@ -2,6 +2,7 @@
 
 #include "core/base/buffer.hpp"
 #include "core/base/cpu.hpp"
+#include "core/base/ranks.hpp"
 #include "core/base/sky_frame.hpp"
 #include "core/base/units.hpp"
 #include "core/radio/samples.hpp"
@@ -41,56 +42,72 @@ struct SpectralWindow {
 /// a narrower one is padded with unusable samples.
 class Visibilities {
 public:
-    /// Reserves room. Throws if the samples cannot fit.
+    /// Reserves room, on disk if memory is short. Throws if the samples cannot fit there either.
     explicit Visibilities(const std::vector<SpectralWindow>& windows);
 
     /// Takes one sample per channel of `window`. What is unusable is left out.
     void add(std::size_t window, std::array<double, 3> uvw, std::span<const WeightedSample> spectrum,
              double seconds = 0);
-    /// Call after the last `add`. Returns the earliest time that it was given.
-    double count_time_from_start();
-    /// For a single window: takes all rows at once, with unit weights. The caller then writes `values`.
-    void add_unit_weight_rows(std::vector<Row> rows);
+    /// For a single window. The caller then writes `values`.
+    void add_unit_weight_row(const Row& row);
+    /// Call after the last `add`, on every rank that holds some of the rows. The figures below are then of all rows.
+    /// Returns the earliest time that was given.
+    double finish(Ranks& holders = Ranks::alone());
+    /// For when each rank holds all the rows.
+    void share_among(Ranks& ranks);
     [[nodiscard]] std::span<Complex<float>> values() { return {values_.data(), view().shape.size()}; }
 
+    /// The rows that are held here.
     [[nodiscard]] SampleView view() const;
+    /// Those that this rank is to image.
+    [[nodiscard]] SampleView share() const;
+    [[nodiscard]] Ranks& ranks() const { return *ranks_; }
     [[nodiscard]] std::span<const double> inverse_wavelengths() const { return inverse_wavelengths_; }
     /// For each entry of that table, its channel, counted through all windows; -1 for padding.
     [[nodiscard]] std::span<const int> channel_numbers() const { return channel_numbers_; }
-    [[nodiscard]] double duration() const { return duration_; }
-    [[nodiscard]] std::size_t usable_samples() const { return usable_; }
-    [[nodiscard]] std::size_t impossible_rows() const { return impossible_rows_; }
-    [[nodiscard]] std::size_t bytes() const;
+    [[nodiscard]] double duration() const { return greater(extent_.latest - extent_.earliest, 0.0); }
+    [[nodiscard]] std::size_t usable_samples() const { return extent_.usable; }
+    [[nodiscard]] std::size_t impossible_rows() const { return extent_.impossible_rows; }
     /// The band that has usable samples, in Hz.
-    [[nodiscard]] double lowest_frequency() const { return lowest_ * speed_of_light; }
-    [[nodiscard]] double highest_frequency() const { return highest_ * speed_of_light; }
+    [[nodiscard]] double lowest_frequency() const { return extent_.lowest * speed_of_light; }
+    [[nodiscard]] double highest_frequency() const { return extent_.highest * speed_of_light; }
     /// In wavelengths, over the usable samples.
-    [[nodiscard]] double shortest_baseline() const { return shortest_; }
-    [[nodiscard]] double longest_baseline() const { return longest_; }
+    [[nodiscard]] double shortest_baseline() const { return extent_.shortest; }
+    [[nodiscard]] double longest_baseline() const { return extent_.longest; }
 
     ObservationInfo info;
 
 private:
+    struct Extent {
+        std::size_t usable = 0;
+        std::size_t impossible_rows = 0;
+        double lowest = HUGE_VAL; ///< inverse wavelength
+        double highest = 0;
+        double shortest = HUGE_VAL;
+        double longest = 0;
+        double earliest = HUGE_VAL; ///< seconds
+        double latest = -HUGE_VAL;
+
+        void merge(const Extent& other);
+    };
+
     void keep(const Row& row, double lowest, double highest);
 
     int width_;
     std::vector<int> window_starts_;
     std::vector<double> inverse_wavelengths_;
     std::vector<int> channel_numbers_;
-    std::vector<Row> rows_;
+    int row_count_ = 0;
     double first_added_ = 0; ///< the time that rows count from
-    double duration_ = 0;
+    Buffer<Row, Cpu> rows_;
     Buffer<Complex<float>, Cpu> values_;
     Buffer<float, Cpu> weights_;
-    std::size_t usable_ = 0;
-    std::size_t impossible_rows_ = 0;
-    double lowest_ = HUGE_VAL;
-    double highest_ = 0;
-    double shortest_ = HUGE_VAL;
-    double longest_ = 0;
+    Extent extent_;
+    Ranks* ranks_ = &Ranks::alone();
+    bool holds_all_rows_ = false;
 };
 
-/// Throws if so many samples are more than can be indexed, or than memory holds.
+/// Throws if so many samples are more than can be indexed, or than memory or the disk holds.
 void require_room_for_samples(double samples, double rows);
 
 } // namespace phasor::radio

@@ -51,9 +51,7 @@ struct DensityMoments {
 };
 
 template <class Device>
-Buffer<double, Device> weight_density(const SampleView& samples, const DensityGrid& grid) {
-    auto density = Buffer<double, Device>::zeroed(grid.shape.size());
-    double* cells = density.data();
+void add_density(const SampleView& samples, const DensityGrid& grid, double* cells) {
     Device::for_each({samples.shape.rows, 1}, [=] PHASOR_PORTABLE(int index, int) {
         // Neighbouring channels mostly share a cell, and then share one atomic addition.
         const Row row = samples.rows[index];
@@ -75,7 +73,6 @@ Buffer<double, Device> weight_density(const SampleView& samples, const DensityGr
             atomic_add(cells[cell], pending);
         }
     });
-    return density;
 }
 
 template <class Device>
@@ -88,20 +85,13 @@ double briggs_factor(const double* density, Shape shape, double robust) {
     return std::pow(5 * std::pow(10, -robust), 2) * moments.sum / moments.sum_of_squares;
 }
 
-/// Writes each sample's imaging weight, W / (constant + factor density), and measures what is left to image.
+/// Writes each sample's imaging weight, W / (constant + factor density), and measures what is left to image. `cells`
+/// has the density, unless the weighting is natural.
 template <class Device>
-Coverage weigh_samples(const SampleView& samples, const WeightingRule& rule, const SkySurface& tilt, float* weights) {
+Coverage weigh_samples(const SampleView& samples, const WeightingRule& rule, const SkySurface& tilt,
+                       const double* cells, double factor, float* weights) {
     const DensityGrid grid(rule);
-    Buffer<double, Device> density;
-    double factor = 1;
-    if (rule.scheme != Weighting::natural) {
-        density = weight_density<Device>(samples, grid);
-    }
-    if (rule.scheme == Weighting::briggs) {
-        factor = briggs_factor<Device>(density.data(), grid.shape, rule.robust);
-    }
     const double constant = rule.scheme == Weighting::uniform ? 0 : 1;
-    const double* cells = density.data();
     const double falloff = std::pow(pi * rule.taper, 2) / (4 * std::numbers::ln2);
     return Device::template reduce<Coverage>(
         samples.shape, [=] PHASOR_PORTABLE(Coverage & total, int index, int channel) {

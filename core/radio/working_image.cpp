@@ -2,6 +2,7 @@
 
 #include "core/radio/facets.hpp"
 #include "core/radio/kernel.hpp"
+#include "core/radio/visibilities.hpp"
 
 namespace phasor::radio {
 namespace {
@@ -21,21 +22,20 @@ struct Span {
 
 } // namespace
 
-SkySurface fit_baseline_plane(const SampleView& host_samples) {
+SkySurface fit_baseline_plane(const Visibilities& visibilities) {
     constexpr int most_rows = 2048;
-    double uu = 0;
-    double uv = 0;
-    double vv = 0;
-    double uw = 0;
-    double vw = 0;
-    for (int index = 0; index < host_samples.shape.rows; index += divide_up(host_samples.shape.rows, most_rows)) {
-        const Row& row = host_samples.rows[index];
+    const SampleView samples = visibilities.view();
+    std::array<double, 5> sums{};
+    auto& [uu, uv, vv, uw, vw] = sums;
+    for (std::int64_t index = 0; index < samples.shape.rows; index += 1 + (samples.shape.rows - 1) / most_rows) {
+        const Row& row = samples.rows[index];
         uu += row.u * row.u;
         uv += row.u * row.v;
         vv += row.v * row.v;
         uw += row.u * row.w;
         vw += row.v * row.w;
     }
+    visibilities.ranks().add_up(sums);
     const double damping = 1e-9 * (uu + vv); // for baselines that all lie on one line
     uu += damping;
     vv += damping;

@@ -186,13 +186,13 @@ struct CpuLoops {
         });
     }
 
-    static void rows(const Plan& plan, const RowPass& pass, Complex<float>* array, const Progress& progress) {
+    static void rows(const RowPass& pass, Complex<float>* array, Shape used, const Progress& progress) {
         const LaneFft fft(pass.length);
-        for_each_group(plan.padded.rows, pass.length, progress, [&](auto lanes, int first, auto* lines) {
+        for_each_group(used.rows, pass.length, progress, [&](auto lanes, int first, auto* lines) {
             RowPass own = pass;
             own.rows += first;
-            run_rows<lanes.value>(own, fft, array + plan.padded.index(first, 0),
-                                  {plan.padded.rows - first, plan.image.columns}, lines);
+            run_rows<lanes.value>(own, fft, array + Shape{first, pass.length}.size(), {used.rows - first, used.columns},
+                                  lines);
         });
     }
 };

@@ -2,31 +2,13 @@
 
 #include "core/base/cpu.hpp"
 #include "core/base/device_raster.hpp"
+#include "core/sar/block_passes.hpp"
 #include "core/sar/focuser.hpp"
 #include "core/sar/fringes.hpp"
 
 namespace phasor::sar {
 
-/// Runs a pass down the first `columns` columns, from one array into another or in place.
-struct ColumnJob {
-    const ColumnPass* pass;
-    const Complex<float>* from;
-    Shape from_shape; ///< beyond it, the input is zero
-    Complex<float>* to;
-    Shape to_shape;
-    int columns;
-    // The rows that are wanted, and where they are to lie in the end. `to` is spoilt if that is elsewhere.
-    int first_kept = 0;
-    Shape kept = to_shape;
-    Complex<float>* out = to;
-};
-
-/// The one implementation of Focuser. Beside a `Device`, a back end's Loops has:
-///
-///     static void columns(const ColumnJob&, const Progress&);
-///     static void rows(const Plan&, const RowPass&, Complex<float>* array, const Progress&);
-///
-/// `rows` takes the columns past the image's as zero, and need not leave anything in them.
+/// The one implementation of Focuser. A back end instantiates it with its Loops (see passes.hpp).
 template <class Loops>
 class DeviceFocuser final : public OnDevice<Focuser, typename Loops::Device> {
     using Device = typename Loops::Device;
@@ -34,20 +16,32 @@ class DeviceFocuser final : public OnDevice<Focuser, typename Loops::Device> {
 
 public:
     void load(std::span<const Complex<float>> values, Shape shape) override {
-        input_ = Resident<Complex<float>, Device>(values);
+        input_ = {};
+        host_ = values;
         shape_ = shape;
+        if (Device::reads_host_memory ? !is_on_disk(values.data()) : fits(2 * values.size())) {
+            input_ = Resident<Complex<float>, Device>(values);
+        }
         Device::wait();
     }
 
     std::shared_ptr<const Raster> loaded() override {
-        return make_raster(cropped<Device>(input_.data(), shape_, {{}, shape_}), shape_, Reading::decibels);
+        if (input_.data() != nullptr && fits(host_.size())) {
+            return make_raster(cropped<Device>(input_.data(), shape_, {{}, shape_}), shape_, Reading::decibels);
+        }
+        auto copy = host_buffer<Complex<float>>(host_.size());
+        copy_host_block(copy.data(), shape_.columns, host_.data(), shape_.columns, shape_);
+        return host_raster(std::move(copy), shape_, Reading::decibels);
     }
 
     std::shared_ptr<const Raster> focus(const Plan& plan, StageTimer& timer, Progress& progress) override {
         const bool crops = plan.padded.columns != plan.image.columns || plan.bursts.size() > 1;
-        require_room(plan.padded.size() + (crops ? plan.image.size() : 0));
+        if (input_.data() == nullptr || !fits(plan.padded.size() + (crops ? plan.image.size() : 0))) {
+            return focus_from_host(host_.data(), plan, timer, progress, [](std::size_t) {});
+        }
+        route_ = Route::resident;
         const PeakMemory<Device> peak;
-        Passes passes(plan, timer, progress);
+        Passes<Loops> passes(plan, timer, progress);
         Array image(crops ? plan.image.size() : 0);
         const Complex<float>* echoes = input_.data();
         for (const BurstPlan& burst : plan.bursts) {
@@ -65,34 +59,14 @@ public:
 
     std::shared_ptr<const Raster> focus_in_place(std::span<Complex<float>> echoes, const Plan& plan, StageTimer& timer,
                                                  Progress& progress) override {
-        input_ = {};
-        const Shape piece{divide_up(plan.input.rows, 32), plan.input.columns};
-        require_room(plan.padded.size() + piece.size());
-        const PeakMemory<Device> peak;
-        Passes passes(plan, timer, progress);
-        Array staging(piece.size());
-        Complex<float>* work = passes.work.data();
-        for (int row = 0; row < plan.input.rows; row += piece.rows) {
-            const Shape part{lesser(piece.rows, plan.input.rows - row), piece.columns};
-            Device::send(staging.data(), &echoes[plan.input.index(row, 0)], part.size() * sizeof(Complex<float>));
-            copy_block<Device>(work + plan.padded.index(row, 0), plan.padded.columns, staging.data(), part.columns,
-                               part);
-            Cpu::discard(echoes.data(), plan.input.index(row + part.rows, 0) * sizeof(Complex<float>));
-        }
-        passes.finish("move in");
-        passes.end(passes.start(plan.bursts.front(), work, {plan.input.rows, plan.padded.columns}));
-        for (int row = 0; row < plan.image.rows && plan.padded.columns != piece.columns; row += piece.rows) {
-            const Shape part{lesser(piece.rows, plan.image.rows - row), piece.columns};
-            copy_block<Device>(staging.data(), part.columns, work + plan.padded.index(row, 0), plan.padded.columns,
-                               part);
-            copy_block<Device>(work + plan.image.index(row, 0), part.columns, staging.data(), part.columns, part);
-        }
-        passes.finish("crop");
-        peak_bytes_ = peak.bytes();
-        return make_raster(std::move(passes.work), plan.image, Reading::decibels);
+        return focus_from_host(echoes.data(), plan, timer, progress,
+                               [&](std::size_t moved) { Cpu::discard(echoes.data(), moved * sizeof(Complex<float>)); });
     }
 
     PowerSums power_sums(const Raster& image) override {
+        if (!Device::reads_host_memory && !is_here(image)) {
+            return make_cpu_focuser()->power_sums(image);
+        }
         const auto* pixels = pixels_in<Complex<float>, Device>(image);
         const Shape shape = image.shape();
         return reduce_runs<Device, PowerSums>(shape,
@@ -112,6 +86,9 @@ public:
     }
 
     std::shared_ptr<const Raster> multilook(const Raster& image, Shape looks) override {
+        if (!Device::reads_host_memory && !is_here(image)) {
+            return make_cpu_focuser()->multilook(image, looks);
+        }
         const auto* pixels = pixels_in<Complex<float>, Device>(image);
         const Shape fine = image.shape();
         const Shape coarse{fine.rows / looks.rows, fine.columns / looks.columns};
@@ -132,51 +109,58 @@ public:
         return fringes_of<Device>(first, second, looks);
     }
 
+    [[nodiscard]] Route route() const override { return route_; }
     [[nodiscard]] std::size_t peak_bytes() const override { return peak_bytes_; }
 
 private:
-    /// The three passes, and the memory that they work in.
-    struct Passes {
-        Passes(const Plan& to_follow, StageTimer& clock, Progress& watcher)
-            : plan(to_follow), timer(clock), progress(watcher), phases(plan.rows), window(plan.range_window),
-              work(plan.padded.size()) {}
-
-        /// Runs two passes, and returns the third.
-        ColumnJob start(const BurstPlan& burst, const Complex<float>* echoes, Shape stored) {
-            const int columns = plan.input.columns;
-            Loops::columns({&plan.to_doppler, echoes, stored, work.data(), plan.padded, columns}, progress);
-            finish("to Doppler");
-            Loops::rows(plan, {phases.data(), window.data(), plan.middle_sample, plan.padded.columns}, work.data(),
-                        progress);
-            finish("range");
-            return {&burst.to_image, work.data(), plan.padded, work.data(), plan.padded, columns};
+    /// In one array on the device, or else in blocks. It tells `moved` how many of the echoes it is done with.
+    std::shared_ptr<const Raster> focus_from_host(const Complex<float>* echoes, const Plan& plan, StageTimer& timer,
+                                                  Progress& progress, const std::function<void(std::size_t)>& moved) {
+        input_ = {};
+        const Shape piece{divide_up(plan.input.rows, 32), plan.input.columns};
+        const PeakMemory<Device> peak;
+        if (plan.bursts.size() > 1 || plan.padded.rows < plan.input.rows || !fits(plan.padded.size() + piece.size())) {
+            route_ = Route::blocks;
+            auto image = BlockPasses<Loops>(plan, timer, progress).run(echoes);
+            peak_bytes_ = peak.bytes();
+            return host_raster(std::move(image), plan.image, Reading::decibels);
         }
-
-        void end(const ColumnJob& last) {
-            Loops::columns(last, progress);
-            finish("to image");
+        route_ = Route::in_place;
+        Passes<Loops> passes(plan, timer, progress);
+        Array staging(piece.size());
+        Complex<float>* work = passes.work.data();
+        for (int row = 0; row < plan.input.rows; row += piece.rows) {
+            const Shape part{lesser(piece.rows, plan.input.rows - row), piece.columns};
+            Device::send(staging.data(), &echoes[plan.input.index(row, 0)], part.size() * sizeof(Complex<float>));
+            copy_block<Device>(work + plan.padded.index(row, 0), plan.padded.columns, staging.data(), part.columns,
+                               part);
+            moved(plan.input.index(row + part.rows, 0));
         }
-
-        void finish(const char* stage) {
-            Device::wait();
-            timer.finish(stage);
-            progress.report(lesser(++finished / (3.0 * static_cast<double>(plan.bursts.size())), 1.0));
+        passes.finish("move in");
+        passes.end(passes.start(plan.bursts.front(), work, {plan.input.rows, plan.padded.columns}));
+        for (int row = 0; row < plan.image.rows && plan.padded.columns != piece.columns; row += piece.rows) {
+            const Shape part{lesser(piece.rows, plan.image.rows - row), piece.columns};
+            copy_block<Device>(staging.data(), part.columns, work + plan.padded.index(row, 0), plan.padded.columns,
+                               part);
+            copy_block<Device>(work + plan.image.index(row, 0), part.columns, staging.data(), part.columns, part);
         }
-
-        const Plan& plan;
-        StageTimer& timer;
-        Progress& progress;
-        Resident<RowPhases, Device> phases;
-        Resident<float, Device> window;
-        Array work;
-        int finished = 0;
-    };
-
-    static void require_room(std::size_t values) {
-        require_memory(static_cast<double>(values) * sizeof(Complex<float>), Device::available_bytes(),
-                       "focusing these echoes");
+        passes.finish("crop");
+        peak_bytes_ = peak.bytes();
+        return make_raster(std::move(passes.work), plan.image, Reading::decibels);
     }
 
+    /// With room for the transforms' scratch memory.
+    [[nodiscard]] bool fits(std::size_t values) const {
+        const std::size_t scratch = greater<std::size_t>(values / 8, Device::reads_host_memory ? 0 : 2 << 20);
+        return (values + scratch) * sizeof(Complex<float>) <= this->free_bytes();
+    }
+
+    static bool is_here(const Raster& image) {
+        return dynamic_cast<const DeviceRaster<Complex<float>, Device>*>(&image) != nullptr;
+    }
+
+    std::span<const Complex<float>> host_;
+    Route route_ = Route::resident;
     Resident<Complex<float>, Device> input_;
     Shape shape_;
     std::size_t peak_bytes_ = 0;

@@ -58,7 +58,7 @@ public:
         prepare(settings, in_place, result, progress);
         focused_.emplace(settings, input_groups(settings));
         HostArray& echoes = staged_.input();
-        result.notes = echoes.notes;
+        result.add_notes(echoes.notes);
         radar.echoes = one_burst(echoes.shape, radar.bursts);
         radar.antenna_length = settings.text("scalloping") == "keep" ? 0 : radar.antenna_length;
         require_focusable(radar);
@@ -86,6 +86,12 @@ public:
         auto pixels = in_place ? focuser.focus_in_place({echoes.pairs(), echoes.shape.size()}, plan, timer, progress)
                                : focuser.focus(plan, timer, progress);
 
+        if (const Route route = focuser.route(); route > (in_place ? Route::in_place : Route::resident)) {
+            result.notes.emplace_back(
+                route == Route::blocks
+                    ? "the padded array does not fit in memory, so it is focused in blocks"
+                    : "memory is short, so the echoes are moved in again for each run, and focused in place");
+        }
         Layer image{.name = "image", .title = "Focused", .unit = "dB", .frame = plan.frame};
         if (plan.whole.shape.size() > 0) {
             image.outlines = {plan.whole};

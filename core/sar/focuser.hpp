@@ -32,9 +32,12 @@ struct Fringes {
     std::shared_ptr<const Raster> coherence;
 };
 
+/// How the echoes went through the back end, from the way that takes the most memory.
+enum class Route : std::uint8_t { resident, in_place, blocks };
+
 class Focuser : public Processor {
 public:
-    /// Makes an array resident. It must outlive the focuser.
+    /// Makes an array resident, if it fits. It must outlive the focuser.
     virtual void load(std::span<const Complex<float>> values, Shape shape) = 0;
     /// A copy of the array as it was loaded.
     virtual std::shared_ptr<const Raster> loaded() = 0;
@@ -43,7 +46,7 @@ public:
     virtual std::shared_ptr<const Raster> focus_in_place(std::span<Complex<float>> echoes, const Plan& plan,
                                                          StageTimer& timer, Progress& progress) = 0;
 
-    // Of an image on this device.
+    // Of an image on this device, or on the host.
     virtual PowerSums power_sums(const Raster& image) = 0;
     /// The mean power of each whole block of `looks`.
     virtual std::shared_ptr<const Raster> multilook(const Raster& image, Shape looks) = 0;
@@ -51,7 +54,9 @@ public:
     /// Averages over each whole block of `looks`. The images have one shape, and may be on any device.
     virtual Fringes interfere(const Raster& first, const Raster& second, Shape looks) = 0;
 
-    /// The most memory in use during the last `focus`, with the echoes.
+    // Of the last `focus`.
+    [[nodiscard]] virtual Route route() const = 0;
+    /// With the echoes.
     [[nodiscard]] virtual std::size_t peak_bytes() const = 0;
 };
 

@@ -41,9 +41,9 @@ Fringes fringes_of(const Raster& first, const Raster& second, Shape looks) {
     const Shape coarse{fine.rows / looks.rows, fine.columns / looks.columns};
     // Over fewer than three pixels, even noise looks coherent.
     const Pixel margin{looks.rows < 3 ? 1 : 0, looks.columns < 3 ? 1 : 0};
-    Buffer<Complex<float>, Device> products(coarse.size());
-    Buffer<float, Device> phase(coarse.size());
-    Buffer<float, Device> coherence(coarse.size());
+    auto products = result_buffer<Complex<float>, Device>(coarse.size());
+    auto phase = result_buffer<float, Device>(coarse.size());
+    auto coherence = result_buffer<float, Device>(coarse.size());
     const auto* a = one.data();
     const auto* b = other.data();
     auto* means = products.data();

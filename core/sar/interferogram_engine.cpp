@@ -1,5 +1,4 @@
-#include "core/base/cpu.hpp"
-#include "core/base/device_raster.hpp"
+#include "core/base/host_arrays.hpp"
 #include "core/formats/array_file.hpp"
 #include "core/formats/array_repairs.hpp"
 #include "core/formats/staged_input.hpp"
@@ -24,8 +23,9 @@ Layer image_from_file(const Settings& settings, const std::string& path, std::ve
         notes.push_back(fmt::format("{}: {}", path, note));
     }
     Layer image{.unit = "dB", .frame = array.frame};
-    image.fill(make_raster(Buffer<Complex<float>, Cpu>::copy_of({array.pairs(), array.shape.size()}), array.shape,
-                           Reading::decibels));
+    auto pixels = host_buffer<Complex<float>>(array.shape.size());
+    copy_host_block(pixels.data(), array.shape.columns, array.pairs(), array.shape.columns, array.shape);
+    image.fill(host_raster(std::move(pixels), array.shape, Reading::decibels));
     return image;
 }
 
@@ -61,10 +61,17 @@ public:
         Result result{.parameters = settings.values()};
         staged_.prepare(
             settings, std::array<std::string_view, 2>{"Pair", array_group}, result, progress,
-            [&] { return load_pair(settings, progress); }, [](Focuser&, const ImagePair&) {},
+            [&] { return load_pair(settings, progress); },
+            [](const Focuser& focuser, const ImagePair& pair) {
+                constexpr double bytes_per_pixel = 32; // both images, and the results of a single look
+                require_memory(focuser.is_host()
+                                   ? 0
+                                   : bytes_per_pixel * static_cast<double>(pair.images[0].raster->shape().size()),
+                               focuser.free_bytes(), "interfering these images");
+            },
             [](const ImagePair& pair) { return 4.0 * static_cast<double>(pair.images[0].raster->shape().size()); });
         const auto& [first, second] = staged_.input().images;
-        result.notes = staged_.input().notes;
+        result.add_notes(staged_.input().notes);
         const Shape shape = first.raster->shape();
         const Shape looks = looks_from(settings, shape);
 

@@ -176,6 +176,7 @@ Parameters image_parameters() {
          .choices = {"none", "previous"},
          .help = "For MSE, PSNR and SSIM: the run before this one, or an image saved from another."},
         backend_parameter(),
+        memory_limit_parameter(),
     };
 }
 
@@ -318,7 +319,8 @@ const EngineDescription& interferogram_description() {
                                     .allowed = {1, 256},
                                     .slider = {1, 16},
                                     .help = "Pixels that are averaged, in azimuth and in range."},
-                                   backend_parameter()}},
+                                   backend_parameter(),
+                                   memory_limit_parameter()}},
                                  array_parameters()}),
         .layers = {"interferogram", "phase", "coherence", "first", "second"},
         .outputs = {".npy", ".tif", ".img", ".png", ".pdf"},

@@ -24,7 +24,7 @@ public:
             [](const HostArray& image) { return 4.0 * static_cast<double>(image.shape.size()); });
         const HostArray& input = staged_.input();
         result.input_summary = fmt::format("{} rows x {} columns", input.shape.rows, input.shape.columns);
-        result.notes = input.notes;
+        result.add_notes(input.notes);
 
         StageTimer timer;
         auto pixels = staged_.processor().loaded();

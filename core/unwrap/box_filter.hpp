@@ -10,7 +10,9 @@ namespace phasor::unwrap {
 ///     static constexpr bool takes_largest;              // instead of the sum
 ///     Lanes<float, terms> at(TileCells around) const;   // may read the next row and the next column
 ///     void finish(int row, int column, TileCells around, Lanes<float, terms> sums) const;
-template <class Measure>
+///
+/// The usual square, of three by three, has an instance of its own, whose loops unroll.
+template <class Measure, bool is_usual>
 struct BoxJob {
     static constexpr int terms = Measure::terms;
 
@@ -23,13 +25,13 @@ struct BoxJob {
     }
     [[nodiscard]] std::size_t scratch_floats() const { return (1 + terms) * tiling.floats() + terms * strip_floats(); }
 
+    PHASOR_PORTABLE static float joined(float a, float b) { return Measure::takes_largest ? greater(a, b) : a + b; }
+
     template <int lanes>
     PHASOR_PORTABLE void combine(const float* first, int step, float* out) const {
         Lanes<float, lanes> sum{};
-        for (int i = 0; i <= 2 * radius; ++i, first += step) {
-            for_lanes<lanes>([&](int lane) {
-                sum[lane] = Measure::takes_largest ? greater(sum[lane], first[lane]) : sum[lane] + first[lane];
-            });
+        for (int i = 0; i <= (is_usual ? 2 : 2 * radius); ++i, first += step) {
+            for_lanes<lanes>([&](int lane) { sum[lane] = joined(sum[lane], first[lane]); });
         }
         for_lanes<lanes>([&](int lane) { out[lane] = sum[lane]; });
     }
@@ -59,7 +61,7 @@ struct BoxJob {
                                      strips + term * strip + row * stride + column);
             }
         });
-        team.for_each_group(region.shape, [&](int row, int column) {
+        team.for_each_group(is_usual ? Shape{} : region.shape, [&](int row, int column) {
             for (int term = 0; term < terms; ++term) {
                 combine<Team::lanes>(strips + term * strip + row * stride + column, 1,
                                      planes + term * plane + row * stride + column);
@@ -69,7 +71,9 @@ struct BoxJob {
             Lanes<float, terms> sums;
             PHASOR_UNROLL(8)
             for (int term = 0; term < terms; ++term) {
-                sums[term] = (planes + term * plane + row * stride)[column];
+                const float* cells = strips + term * strip + row * stride + column;
+                sums[term] = is_usual ? joined(joined(cells[0], cells[1]), cells[2])
+                                      : (planes + term * plane + row * stride)[column];
             }
             local.finish(region.first.row + row, region.first.column + column, {first + row * stride + column, stride},
                          sums);
@@ -77,9 +81,9 @@ struct BoxJob {
     }
 };
 
-template <class Device, class Measure>
+template <class Device, bool is_usual = false, class Measure>
 void box_filter(const float* map, Shape shape, int radius, const Measure& measure) {
-    BoxJob<Measure> job{
+    BoxJob<Measure, is_usual> job{
         {{map, shape, false}, {radius + 1, radius + 1}, {16, Device::reads_host_memory ? 256 : 64}}, radius, measure};
     if (job.scratch_floats() > Device::most_scratch_floats()) {
         job.tiling.tile = {8, 32};

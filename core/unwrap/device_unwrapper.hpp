@@ -15,7 +15,9 @@ class DeviceUnwrapper final : public OnDevice<Unwrapper, Device> {
 public:
     void load(const Interferogram& input) override {
         host_ = &input;
-        require_memory(48.0 * static_cast<double>(input.phase.shape.size()), Device::available_bytes(),
+        // A card must have room for either method, or the CPU takes over.
+        const double bytes_per_pixel = Device::reads_host_memory ? 40 : 72;
+        require_memory(bytes_per_pixel * static_cast<double>(input.phase.shape.size()), this->free_bytes(),
                        "unwrapping an image of this size");
         phase_ = ResidentArray<Device>(input.phase);
         coherence_ = input.coherence ? ResidentArray<Device>(*input.coherence) : ResidentArray<Device>();

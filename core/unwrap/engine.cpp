@@ -169,7 +169,7 @@ private:
             }
         }
         result.parameters["looks"] = settings.optional_number("looks").value_or(input.looks);
-        result.notes = input.phase.notes;
+        result.add_notes(input.phase.notes);
         result.input_summary = fmt::format("{} x {} pixels{}", input.phase.shape.rows, input.phase.shape.columns,
                                            input.coherence ? ", with coherence" : "");
         result.plan_summary =

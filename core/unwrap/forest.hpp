@@ -22,6 +22,14 @@ PHASOR_PORTABLE inline Link find_root(Link::Word* links, Index pixel) {
     return found;
 }
 
+/// As `find_root`, where the parent is known to be linked straight to the root.
+PHASOR_PORTABLE inline void skip_parent(Link::Word* links, Index pixel) {
+    const Link own = Link::from(links[pixel]);
+    if (const Link next = Link::from(links[own.parent]); next.parent != own.parent) {
+        links[pixel] = Link{next.parent, own.cycles + next.cycles}.word();
+    }
+}
+
 /// An edge between two trees.
 struct alignas(16) Bridge {
     Key::Word key;
@@ -115,12 +123,6 @@ struct Roots {
     }
 };
 
-template <class Device>
-void link_to_roots(Link::Word* links, std::size_t count) {
-    Device::for_each_index(count,
-                           [=] PHASOR_PORTABLE(std::size_t pixel) { find_root(links, static_cast<Index>(pixel)); });
-}
-
 /// Every pixel's link to its root in the best spanning forest, which has a tree for each connected patch of data.
 template <class Device, class Edges>
 Buffer<Link::Word, Device> grow_forest(const Edges& edges, const Progress& progress) {
@@ -143,8 +145,10 @@ Buffer<Link::Word, Device> grow_forest(const Edges& edges, const Progress& progr
     std::vector<Roots<Device>> rounds(1);
     rounds[0].pixels = Buffer<Index, Device>(grid.size() / 2);
     rounds[0].count = Device::gather(grid.size(), rounds[0].pixels.data(), first);
-    link_to_roots<Device>(links, grid.size());
-    rounds[0].settle(links, best);
+    Device::for_each_index(grid.size(), [=] PHASOR_PORTABLE(std::size_t pixel) {
+        find_root(links, static_cast<Index>(pixel));
+        best[pixel] = Key::none;
+    });
 
     const auto open = Device::template reduce<Count>(inner, [=] PHASOR_PORTABLE(Count & count, int row, int column) {
         count.value += (flags.open_edges((row + 1) * stride + column) + 1) / 2;
@@ -174,9 +178,12 @@ Buffer<Link::Word, Device> grow_forest(const Edges& edges, const Progress& progr
         rounds.push_back(std::move(staying));
     }
     for (auto round = rounds.rbegin(); round != rounds.rend(); ++round) {
-        round->settle(links, best);
+        const Index* roots = round->pixels.data();
+        Device::for_each_index(round->count,
+                               [=] PHASOR_PORTABLE(std::size_t index) { skip_parent(links, roots[index]); });
     }
-    link_to_roots<Device>(links, grid.size());
+    Device::for_each_index(grid.size(),
+                           [=] PHASOR_PORTABLE(std::size_t pixel) { skip_parent(links, static_cast<Index>(pixel)); });
     return forest;
 }
 

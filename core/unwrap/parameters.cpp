@@ -58,6 +58,7 @@ Parameters result_parameters() {
         height,
         wavelength,
         backend_parameter(),
+        memory_limit_parameter(),
     };
 }
 

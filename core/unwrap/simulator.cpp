@@ -149,7 +149,7 @@ Interferogram simulate(const Settings& settings, Progress& progress) {
     const double best = settings.number("best-coherence");
     const Ground ground{settings.choice<Scene>("scene"), shape, settings.number("slope"), best,
                         lesser(settings.number("worst-coherence"), best)};
-    require_memory(48.0 * static_cast<double>(shape.size()), Cpu::available_bytes(), "simulating a scene of this size");
+    require_memory(48.0 * static_cast<double>(shape.size()), free_bytes<Cpu>(), "simulating a scene of this size");
     const std::size_t seed = 4 * static_cast<std::size_t>(settings.integer("seed"));
     const auto looks = static_cast<int>(settings.optional_number("looks").value_or(usual_looks));
     const Field relief = fractal(shape, 2.4F, seed);

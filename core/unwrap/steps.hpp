@@ -55,7 +55,9 @@ template <class Device>
 void grade_pixels(const InputView& input, const float* guide, const Options& options, const Grader& grader) {
     const Shape shape = input.grid.image;
     const int radius = options.window / 2;
-    if (options.quality == Quality::variance) {
+    if (options.quality == Quality::variance && radius == 1) {
+        box_filter<Device, true>(guide, shape, radius, DerivativeVariance{grader});
+    } else if (options.quality == Quality::variance) {
         box_filter<Device>(guide, shape, radius, DerivativeVariance{grader});
     } else if (options.quality == Quality::correlation) {
         box_filter<Device>(guide, shape, radius, PseudoCorrelation{grader});

@@ -52,7 +52,7 @@ public:
     }
 
     void release() override {
-        if (resource_ != nullptr) {
+        if (resource_ != nullptr && !Cuda::has_failed()) {
             cudaGraphicsUnregisterResource(resource_);
             resource_ = nullptr;
         }
@@ -66,6 +66,7 @@ private:
             return false;
         }
         try {
+            Cuda::wait(); // throws if the card has failed, when OpenGL would wait for ever for a mapped texture
             if (resource_ == nullptr) {
                 check(cudaGraphicsGLRegisterImage(&resource_, texture, GL_TEXTURE_2D,
                                                   cudaGraphicsRegisterFlagsSurfaceLoadStore));

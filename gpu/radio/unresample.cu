@@ -38,9 +38,9 @@ __global__ void __launch_bounds__(taps* teams_per_block)
     };
     for (int first = blockIdx.y * rows_per_team; first < last_row; first += taps) {
         const Real own = first + lane < last_row ? job.image[job.to.shape.index(first + lane, column)] : 0;
-        if (!__any_sync(team, own != 0)) {
+        if (!__any_sync(team, own != 0)) { // as most of a CLEAN model is
             continue;
-        } // as most of a CLEAN model is
+        }
         const auto source = job.source(lesser(first + lane, last_row - 1), column);
         for (int i = 0; i < taps; ++i) {
             const auto of_pixel = [&](auto value) { return __shfl_sync(team, value, i, taps); };

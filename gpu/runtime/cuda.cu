@@ -10,6 +10,8 @@
 namespace phasor::gpu {
 namespace {
 
+std::atomic<cudaError_t> fatal_error = cudaSuccess; ///< one that CUDA does not recover from
+
 const cudaDeviceProp& properties() {
     static const cudaDeviceProp first_device = [] {
         cudaDeviceProp found{};
@@ -52,16 +54,33 @@ std::optional<std::string> find_obstacle() {
 
 } // namespace
 
-const std::optional<std::string>& why_unavailable() {
+std::optional<std::string> why_unavailable() {
     static const std::optional<std::string> obstacle = find_obstacle();
+    if (!obstacle && Cuda::has_failed()) {
+        return std::string("it has failed until Phasor is started again: ") + cudaGetErrorString(fatal_error);
+    }
     return obstacle;
 }
 
 void check(cudaError_t status) {
-    if (status != cudaSuccess) {
-        cudaGetLastError(); // or the next launch would be blamed for it
-        throw Error(std::string("GPU: ") + cudaGetErrorString(status));
+    if (status == cudaSuccess) {
+        return;
     }
+    const cudaError_t lasting = cudaStreamQuery(cudaStreamPerThread);
+    cudaGetLastError(); // or the next launch would be blamed for it
+    const std::string why = std::string("GPU: ") + cudaGetErrorString(status);
+    if (status == cudaErrorMemoryAllocation) {
+        throw OutOfMemory(why);
+    }
+    if (lasting != cudaSuccess && lasting != cudaErrorNotReady) {
+        fatal_error = lasting;
+        throw Error(why + ". With the back end auto, the next run takes the CPU");
+    }
+    throw Error(why);
+}
+
+bool Cuda::has_failed() {
+    return fatal_error != cudaSuccess;
 }
 
 const DeviceLimits& limits() {
@@ -106,6 +125,26 @@ std::size_t Cuda::available_bytes() {
     check(cudaMemGetInfo(&free, &total));
     check(cudaMemPoolGetAttribute(memory_pool(), cudaMemPoolAttrReservedMemCurrent, &pooled));
     return free + pooled - lesser<std::size_t>(pooled, memory_meter<Cuda>.used());
+}
+
+std::shared_ptr<void> Cuda::map(const void* host, std::size_t bytes) {
+    // Only arrays that have pages to themselves, as pages are what is locked.
+    const bool suits = bytes >= 1 << 20 && reinterpret_cast<std::uintptr_t>(host) % (64 << 10) == 0;
+    if (!suits || (properties().integrated == 0 && std::getenv("PHASOR_MAP_HOST_MEMORY") == nullptr)) {
+        return nullptr;
+    }
+    void* start = const_cast<void*>(host);
+    if (cudaHostRegister(start, bytes, cudaHostRegisterMapped) != cudaSuccess) {
+        cudaGetLastError();
+        return nullptr;
+    }
+    const std::shared_ptr<void> locked(start, [](void* memory) {
+        cudaStreamSynchronize(cudaStreamPerThread);
+        cudaHostUnregister(memory);
+    });
+    void* seen = nullptr;
+    check(cudaHostGetDevicePointer(&seen, start, 0));
+    return {locked, seen};
 }
 
 void Cuda::clear(void* memory, std::size_t bytes) {

@@ -196,8 +196,13 @@ struct Team {
     }
 };
 
+/// A job that needs few registers may say so, and more of its blocks then hide each other's waits.
 template <class Body>
-__global__ void __launch_bounds__(block_threads, 4) tile_kernel(int tiles_across, const __grid_constant__ Body body) {
+constexpr int blocks_at_once = requires { Body::is_lean; } ? 6 : 4;
+
+template <class Body>
+__global__ void __launch_bounds__(block_threads, blocks_at_once<Body>)
+    tile_kernel(int tiles_across, const __grid_constant__ Body body) {
     extern __shared__ float tile_scratch[];
     const int thread = threadIdx.x;
     const int tile = blockIdx.x;
@@ -218,6 +223,11 @@ struct Cuda {
     static void* allocate(std::size_t bytes);
     static void release(void* memory, std::size_t bytes);
     static std::size_t available_bytes();
+    static bool has_failed();
+
+    /// Host memory as kernels see it, for as long as it is held. Null where a copy serves better.
+    static std::shared_ptr<void> map(const void* host, std::size_t bytes);
+
     static void clear(void* memory, std::size_t bytes);
     static void copy(void* to, const void* from, std::size_t bytes);
     static void send(void* to, const void* from, std::size_t bytes);

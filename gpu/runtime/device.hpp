@@ -8,6 +8,6 @@
 namespace phasor::gpu {
 
 /// Why no GPU can be used, or nothing if one can. The first call starts CUDA.
-const std::optional<std::string>& why_unavailable();
+std::optional<std::string> why_unavailable();
 
 } // namespace phasor::gpu

@@ -24,12 +24,17 @@ void copy_on_all_cores(std::byte* to, const std::byte* from, std::size_t bytes) 
 } // namespace
 
 bool try_staged_copy(void* to, const void* from, std::size_t bytes) {
-    static std::mutex mutex;
-    static std::byte* pinned = nullptr;
+    struct Lane {
+        std::mutex mutex;
+        std::byte* pinned = nullptr;
+    };
+    static Lane lanes[2]; // the bus carries both ways at once
     if (bytes < 2 * piece || is_on_card(to) == is_on_card(from)) {
         return false;
     }
-    const std::unique_lock lock(mutex, std::try_to_lock);
+    const bool uploads = is_on_card(to);
+    std::byte*& pinned = lanes[uploads].pinned;
+    const std::unique_lock lock(lanes[uploads].mutex, std::try_to_lock);
     if (!lock) {
         return false;
     }
@@ -37,7 +42,6 @@ bool try_staged_copy(void* to, const void* from, std::size_t bytes) {
         check(cudaMallocHost(&pinned, 2 * piece));
     }
 
-    const bool uploads = is_on_card(to);
     const auto move = [&](std::size_t offset, bool on_bus) {
         std::byte* slot = pinned + offset % (2 * piece);
         const std::size_t size = lesser(piece, bytes - offset);

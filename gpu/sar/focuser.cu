@@ -61,10 +61,10 @@ struct SarLoops {
         step.from_shape = step.shape;
     }
 
-    static void rows(const sar::Plan& plan, const sar::RowPass& pass, Complex<float>* array, const Progress&) {
-        const int count = plan.padded.rows;
-        const int columns_used = plan.image.columns;
-        if (try_fused_rows(pass, array, {count, columns_used})) {
+    static void rows(const sar::RowPass& pass, Complex<float>* array, Shape used, const Progress&) {
+        const int count = used.rows;
+        const int columns_used = used.columns;
+        if (try_fused_rows(pass, array, used)) {
             return;
         }
         const Shape shape{count, pass.length};

@@ -1,7 +1,9 @@
 #include "app/recipes.hpp"
 #include "core/formats/fits_file.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/command_line.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/measurement_set_builder.hpp"
 #include "tests/support/uvfits_builder.hpp"
 
 #include <fmt/format.h>
@@ -14,26 +16,6 @@ namespace phasor::test {
 namespace {
 
 using testing::HasSubstr;
-
-class CommandLine : public testing::Test {
-protected:
-    /// Runs shell text in the scratch folder with no display, and returns its exit status.
-    int shell(const std::string& text) {
-        const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path().string();
-        folder_.write("script", text);
-        const int status =
-            std::system(fmt::format("cd '{}' && env -u DISPLAY PATH=\"{}:$PATH\" sh -e script > log 2>&1",
-                                    folder_.path().string(), programs)
-                            .c_str());
-        output_ = contents_of(folder_ / "log");
-        return WEXITSTATUS(status);
-    }
-
-    int image(const std::string& arguments) { return shell("phasor-cli image " + arguments); }
-
-    ScratchFolder folder_;
-    std::string output_;
-};
 
 TEST_F(CommandLine, WritesImagesAndAReport) {
     folder_.write("sky.txt", "90 -26.7 2\n");
@@ -114,8 +96,7 @@ TEST_F(CommandLine, AFailureLeavesExistingFilesAlone) {
         EXPECT_THAT(output_, HasSubstr(words));
     }
     EXPECT_EQ(image("flagged.fits --out ./flagged.fits"), 2);
-    EXPECT_EQ(shell("trap '' XFSZ; ulimit -f 16; phasor-cli image simulation --backend cpu --size 256 --out kept.fits"),
-              1)
+    EXPECT_EQ(shell("ulimit -f 16; phasor-cli image simulation --backend cpu --size 256 --out kept.fits"), 1)
         << output_;
     EXPECT_EQ(contents_of(folder_ / "kept.fits"), "precious");
     EXPECT_EQ(contents_of(folder_ / "flagged.fits"), data);
@@ -134,9 +115,7 @@ TEST_F(CommandLine, AFullDiskLeavesTheOldFileAndNoOther) {
     for (const std::string name : {"old.fits", "old.npy", "old.tif", "old.png", "old.pdf", "old.uvfits"}) {
         folder_.write(name, "precious");
         const char* preset = name == "old.tif" ? "volcano" : "facets";
-        EXPECT_EQ(shell(fmt::format("trap '' XFSZ; ulimit -f 8; phasor-cli run preset:{} --backend cpu --out {}",
-                                    preset, name)),
-                  1)
+        EXPECT_EQ(shell(fmt::format("ulimit -f 8; phasor-cli run preset:{} --backend cpu --out {}", preset, name)), 1)
             << name;
         EXPECT_THAT(output_, HasSubstr("cannot write " + name));
         EXPECT_TRUE(contents_of(folder_ / name) == "precious") << name;
@@ -172,8 +151,29 @@ TEST_F(CommandLine, TheManualsExamplesRun) {
     std::smatch block;
     ASSERT_TRUE(std::regex_search(page, block, std::regex("```toml\n([^`]*)```")));
     folder_.write("facets.toml", block[1]);
-    ASSERT_TRUE(std::regex_search(page, block, std::regex("```sh\n([^`]*)```")));
-    EXPECT_EQ(shell(block[1]), 0) << output_;
+    const std::regex commands("```sh\n((build/bin/phasor-cli|phasor-cli|mpirun) [^`]*)```");
+    // What the README's examples name.
+    MeasurementSetBuilder{.windows = {{{1e9}, {9, 12}}}, .rows = {{.values = {1, 3}, .weights = {1, 1}}}}.write(
+        folder_ / "observation.ms");
+    ASSERT_EQ(shell("mkdir build; ln -s \"$(dirname \"$(command -v phasor-cli)\")\" build/bin; phasor-cli run "
+                    "preset:fmcw --out raw=frame.npy; "
+                    "phasor-cli run preset:volcano --out wrapped=int.img --out coherence=cor.img; "
+                    "for kind in int cor; do mv $kind.img filt.$kind; mv $kind.img.hdr filt.$kind.hdr; done"),
+              0)
+        << output_;
+    for (const char* name : {"README.md", "docs/command-line.md", "docs/large-jobs.md"}) {
+        const std::string text = contents_of(source_file(name));
+        std::string script;
+        for (std::sregex_iterator found(text.begin(), text.end(), commands); found != std::sregex_iterator(); ++found) {
+            script += (*found)[1];
+        }
+        ASSERT_NE(script, "") << name;
+        EXPECT_EQ(shell("export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "
+                        "OMPI_MCA_rmaps_base_oversubscribe=1\n" +
+                        script),
+                  0)
+            << name << output_;
+    }
 }
 
 } // namespace

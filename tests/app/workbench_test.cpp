@@ -42,6 +42,8 @@ TEST(History, JoinsADragAndWalksBackAndForth) {
 }
 
 TEST(Sweeps, TakeListsAndRanges) {
+    EXPECT_EQ(parse_sweep_axis(find_engine("radio").description, "declination", "-26:42:11, -30:00:00").values.size(),
+              2);
     const auto values = [](const char* engine, const char* name, const char* text) {
         return parse_sweep_axis(find_engine(engine).description, name, text).values;
     };

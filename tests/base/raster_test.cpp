@@ -1,3 +1,5 @@
+#include "core/base/cpu.hpp"
+#include "core/base/device_raster.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
 
@@ -47,6 +49,27 @@ TEST_P(Rasters, ThePeakSurvivesEveryZoom) {
         std::vector<float> values = layer.raster->read({{cells, cells}, -3.2, -7.7, step, step});
         std::erase_if(values, [](float value) { return std::isnan(value); });
         EXPECT_EQ(std::ranges::max(values), layer.statistics.maximum) << step;
+    }
+}
+
+TEST(Overview, KeepsEveryPeakWithinACellOfItsPlace) {
+    const Shape shape{2051, 4099};
+    const std::array<Pixel, 3> peaks{{{0, 0}, {1001, 2502}, {2050, 4098}}};
+    const auto raster = raster_of<float, Cpu>(shape, Reading::largest, [&](int row, int column) {
+        return std::ranges::count(peaks, Pixel{row, column}) > 0 ? 9.0F : row > 1500 && column < 900 ? no_value : -1.0F;
+    });
+    for (const auto& [down, across] : {std::pair{4.0, 4.0}, {7.3, 9.1}, {2.5, 5.0}, {6.0, 1.0}}) {
+        const Excerpt view{{static_cast<int>(shape.rows / down) + 1, static_cast<int>(shape.columns / across) + 1},
+                           0,
+                           0,
+                           down,
+                           across};
+        const std::vector<float> cells = raster->read(view);
+        EXPECT_EQ(std::ranges::count(cells, 9.0F), 3);
+        EXPECT_TRUE(std::isnan(cells[view.shape.index(view.shape.rows - 5, 5)]));
+        const Pixel found = view.shape.pixel(std::find(cells.begin() + 1, cells.end(), 9.0F) - cells.begin());
+        EXPECT_NEAR(found.row + 0.5, peaks[1].row / down, 1.5);
+        EXPECT_NEAR(found.column + 0.5, peaks[1].column / across, 1.5);
     }
 }
 

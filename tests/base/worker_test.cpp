@@ -35,6 +35,25 @@ TEST(Worker, TheNewestRequestWins) {
     EXPECT_EQ(finished, std::vector{5});
 }
 
+TEST(Worker, TheLastOfAStormOfRequestsAlwaysRuns) {
+    int latest = 0; // only jobs touch it, one at a time
+    Worker worker;
+    for (int request = 1; request <= 5000; ++request) {
+        if (request % 7 == 0) {
+            worker.cancel();
+        }
+        worker.submit([&latest, request](Progress& progress) {
+            progress.begin("Counting");
+            latest = request;
+        });
+        if (const auto progress = worker.progress()) {
+            EXPECT_EQ(progress->fraction(), 0);
+        }
+    }
+    ASSERT_TRUE(worker.wait_until_idle(patience));
+    EXPECT_EQ(latest, 5000);
+}
+
 TEST(Worker, ShowsProgressAndCanBeCancelled) {
     Worker worker;
     std::latch started(1);

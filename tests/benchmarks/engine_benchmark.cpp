@@ -25,8 +25,8 @@ void run_prediction(benchmark::State& state, const Workload& workload, const std
     const auto imager = backend == "cuda" ? gpu::make_imager() : radio::make_cpu_imager();
     imager->load(input.visibilities);
     StageTimer planning;
-    const radio::Job job =
-        prepare_job(settings, input.visibilities, chosen_channels(settings, input.visibilities), *imager, planning);
+    const radio::Job job = prepare_job(settings, input.visibilities, chosen_channels(settings, input.visibilities),
+                                       *imager, planning, progress);
     std::array<std::vector<double>, 2> times;
     while (state.KeepRunning()) {
         std::string stages;
@@ -117,7 +117,7 @@ void run_workload(benchmark::State& state, const Workload& workload, const std::
 
 int main(int count, char** arguments) {
     benchmark::Initialize(&count, arguments);
-    const auto& no_gpu = phasor::gpu::why_unavailable();
+    const auto no_gpu = phasor::gpu::why_unavailable();
     if (no_gpu) {
         benchmark::AddCustomContext("GPU rows skipped", *no_gpu);
     }

@@ -69,7 +69,9 @@ protected:
             const Request request{kind, stencil, stencil.cells() * (3 - kind_of_map) / 4 + 1, 1, 0.01};
             const Design design = design_detector(request, {shape, 1, {}, kind_of_map == 2});
             const auto mask = std::get<std::vector<std::uint8_t>>(detector->mask(design)->to_host());
-            const auto thresholds = std::get<std::vector<float>>(detector->thresholds(design)->to_host());
+            const Thresholds both = detector->thresholds(design);
+            const auto thresholds = std::get<std::vector<float>>(both.levels->to_host());
+            EXPECT_TRUE(std::get<std::vector<std::uint8_t>>(both.mask->to_host()) == mask);
             int wrong_decisions = 0;
             int wrong_thresholds = 0;
             for (std::size_t index = 0; index < shape.size(); index += stencil.cells() > 1000 ? 97 : 1) {
@@ -100,6 +102,22 @@ TEST_P(Detectors, EqualAPlainSortOrSum) {
         expect_plain_result({101, 391}, {{1, 0}, {2, 2}, {2, 3}, false}, kind_of_map);
         expect_plain_result({35, 41}, {{2, 1}, {2, 4}, {1, 1}, false}, kind_of_map);
         expect_plain_result({35, 41}, {{1, 3}, {4, 3}}, kind_of_map);
+    }
+}
+
+TEST_P(Detectors, AndForRandomSizesAndWindows) {
+    Random random(4);
+    const auto up_to = [&](int most) { return static_cast<int>(random.uniform(0, most + 1)); };
+    for (int trial = 0; trial < 24; ++trial) {
+        const bool is_flat = trial % 3 == 0;
+        const Pixel guard{is_flat ? 0 : up_to(2), up_to(3)};
+        const Stencil stencil{guard,
+                              {guard.row + (is_flat ? 0 : up_to(3)), guard.column + 1 + up_to(is_flat ? 24 : 12)},
+                              {1 + up_to(1), trial % 4 == 1 ? 2 : 1},
+                              trial % 2 == 0};
+        SCOPED_TRACE(trial);
+        expect_plain_result({2 * stencil.halo().row + 1 + up_to(20), 2 * stencil.halo().column + 30 + up_to(400)},
+                            stencil, up_to(2));
     }
 }
 

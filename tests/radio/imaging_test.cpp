@@ -54,8 +54,9 @@ protected:
         samples_ = std::make_unique<Visibilities>(random_samples(scene));
         exact_ = plain_dirty_image(plain_samples(*samples_), scene.size, scene.cell());
         imager_->load(*samples_);
-        tilt_ = fit_baseline_plane(samples_->view());
-        coverage_ = imager_->weigh({.size = {scene.size, scene.size}, .cell = scene.cell()}, tilt_);
+        tilt_ = fit_baseline_plane(*samples_);
+        Progress progress;
+        coverage_ = imager_->weigh({.size = {scene.size, scene.size}, .cell = scene.cell()}, tilt_, progress);
     }
 
     /// With `grids_are_dear`, the planner prices the job as it would a large image, and so reaches for its other plans.
@@ -245,7 +246,8 @@ TEST_P(Imaging, ACrowdedCellKeepsItsDigits) {
     exact_ = plain_dirty_image({{13.3, -7.1, 2, 1, 1}}, scene_.size, scene_.cell());
     imager_ = make_imager();
     imager_->load(crowd);
-    coverage_ = imager_->weigh({.size = {scene_.size, scene_.size}, .cell = scene_.cell()}, {});
+    Progress progress;
+    coverage_ = imager_->weigh({.size = {scene_.size, scene_.size}, .cell = scene_.cell()}, {}, progress);
     EXPECT_LT(error_of({.method = Method::w_stacking}), 1e-4) << describe(plan_);
 }
 

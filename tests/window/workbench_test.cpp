@@ -173,7 +173,7 @@ TEST_F(Workbench, AComparisonLinksItsViewsAndFollowsTheForm) {
 TEST_F(Workbench, OneKeyComparesTheBackEndsOrSaysWhyNot) {
     driver_.open("preset:masking");
     driver_.press(Qt::Key_G);
-    if (const auto& obstacle = gpu::why_unavailable()) {
+    if (const auto obstacle = gpu::why_unavailable()) {
         EXPECT_THAT(driver_.banner(), testing::HasSubstr("no GPU"));
         GTEST_SKIP() << *obstacle;
     }

@@ -1,0 +1,133 @@
+#include "app/cli/cluster.hpp"
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+#include <fmt/format.h>
+#include <mpi.h>
+
+#include <filesystem>
+#include <numeric>
+#include <sstream>
+#include <thread>
+
+namespace phasor::cli {
+namespace {
+
+/// As CUDA_VISIBLE_DEVICES names them.
+std::vector<std::string> visible_cards() {
+    std::vector<std::string> cards;
+    if (const char* listed = std::getenv("CUDA_VISIBLE_DEVICES")) {
+        std::istringstream names(listed);
+        for (std::string name; std::getline(names, name, ',');) {
+            cards.push_back(name);
+        }
+        return cards;
+    }
+    for (const auto& entry : std::filesystem::directory_iterator("/dev")) {
+        if (const std::string name = entry.path().filename();
+            name.starts_with("nvidia") && parse_number(name.substr(6))) {
+            cards.push_back(std::to_string(cards.size()));
+        }
+    }
+    return cards;
+}
+
+/// MPI's own waiting spins, on a core that another rank could use.
+void wait_for(MPI_Request& request) {
+    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;) {
+        std::this_thread::sleep_for(std::chrono::microseconds(50));
+    }
+}
+
+} // namespace
+
+std::unique_ptr<Cluster> Cluster::join() {
+    const char* place = std::getenv("OMPI_COMM_WORLD_LOCAL_RANK");
+    if (place == nullptr) {
+        return nullptr;
+    }
+    if (const std::vector<std::string> cards = visible_cards(); !cards.empty()) {
+        setenv("CUDA_VISIBLE_DEVICES", cards[std::stoul(place) % cards.size()].c_str(), 1);
+    }
+    return std::make_unique<Cluster>();
+}
+
+Cluster::Cluster() {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &index_);
+    MPI_Comm_size(MPI_COMM_WORLD, &count_);
+}
+
+Cluster::~Cluster() {
+    MPI_Finalize();
+}
+
+/// Each rank's message starts with the step that it has come to.
+std::vector<std::string> Cluster::meet(Step step, const std::string& mine) {
+    if (failure_) {
+        throw Error(failure_->why);
+    }
+    const std::string sent = static_cast<char>(step) + mine;
+    const auto size = static_cast<int>(sent.size());
+    std::vector<int> sizes(count_);
+    MPI_Request request{};
+    MPI_Iallgather(&size, 1, MPI_INT, sizes.data(), 1, MPI_INT, MPI_COMM_WORLD, &request);
+    wait_for(request);
+    std::vector<int> starts(count_);
+    std::exclusive_scan(sizes.begin(), sizes.end(), starts.begin(), 0);
+    std::string received(starts.back() + sizes.back(), '\0');
+    MPI_Allgatherv(sent.data(), size, MPI_CHAR, received.data(), sizes.data(), starts.data(), MPI_CHAR, MPI_COMM_WORLD);
+
+    std::vector<std::string> all;
+    bool is_in_step = true;
+    for (int rank = 0; rank < count_; ++rank) {
+        const std::string& text = all.emplace_back(received.substr(starts[rank] + 1, sizes[rank] - 1));
+        const auto theirs = static_cast<Step>(received[starts[rank]]);
+        if (theirs == Step::fail && !failure_) {
+            failure_ = {text.front(), fmt::format("rank {}: {}", rank, text.substr(1))};
+        }
+        is_in_step = is_in_step && theirs == step && (step != Step::add_up || text == mine);
+    }
+    if (!failure_ && !is_in_step) {
+        failure_ = {1, "the ranks have gone different ways; give all the same command, data and kind of back end"};
+    }
+    return failure_ ? throw Error(failure_->why) : all;
+}
+
+std::vector<std::string> Cluster::exchange(const std::string& mine) {
+    return meet(Step::exchange, mine);
+}
+
+/// On one rank and then passed on, so that all hold the same bits and decide alike.
+template <class Real>
+void Cluster::add_up_as(std::span<Real> numbers) {
+    meet(Step::add_up, fmt::format("{} of {}", numbers.size(), sizeof(Real)));
+    MPI_Datatype type = std::is_same_v<Real, float> ? MPI_FLOAT : MPI_DOUBLE;
+    constexpr std::size_t most = 1 << 24;
+    for (std::size_t first = 0; first < numbers.size(); first += most) {
+        const auto size = static_cast<int>(std::min(most, numbers.size() - first));
+        Real* part = &numbers[first];
+        MPI_Reduce(index_ == 0 ? MPI_IN_PLACE : part, part, size, type, MPI_SUM, 0, MPI_COMM_WORLD);
+        MPI_Bcast(part, size, type, 0, MPI_COMM_WORLD);
+    }
+}
+
+void Cluster::add_up(std::span<float> numbers) {
+    add_up_as(numbers);
+}
+
+void Cluster::add_up(std::span<double> numbers) {
+    add_up_as(numbers);
+}
+
+Cluster::Failure Cluster::fail(const Failure& mine) {
+    try {
+        meet(Step::fail, static_cast<char>(mine.status) + mine.why);
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is now in failure_
+    }
+    return failure_.value_or(mine);
+}
+
+} // namespace phasor::cli

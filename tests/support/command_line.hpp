@@ -1,0 +1,31 @@
+#pragma once
+
+#include "tests/support/files.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+namespace phasor::test {
+
+class CommandLine : public testing::Test {
+protected:
+    /// Runs shell text in the scratch folder with no display, and returns its exit status.
+    int shell(const std::string& text) {
+        const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path().string();
+        folder_.write("script", text);
+        const int status =
+            std::system(fmt::format("cd '{}' && env -u DISPLAY PATH=\"{}:$PATH\" sh -e script > log 2>&1",
+                                    folder_.path().string(), programs)
+                            .c_str());
+        output_ = contents_of(folder_ / "log");
+        return WEXITSTATUS(status);
+    }
+
+    int image(const std::string& arguments) { return shell("phasor-cli image " + arguments); }
+
+    ScratchFolder folder_;
+    std::string output_;
+};
+
+} // namespace phasor::test
