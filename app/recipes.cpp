@@ -52,18 +52,18 @@ void expand_presets(Recipe& recipe, const std::vector<Preset>& known) {
     }
 }
 
-/// Its paths count from its own folder.
-Recipe read_recipe(const std::filesystem::path& path) {
-    Recipe recipe = parse_recipe(read_text_file(path), path.string());
+/// Its usage errors name the file.
+void naming_recipe(const std::filesystem::path& path, const std::function<void()>& work) {
     try {
-        expand_presets(recipe, presets());
-        for (std::string* file : paths_in(recipe)) {
-            *file = (path.parent_path() / *file).string();
-        }
-        require_valid(recipe);
+        work();
     } catch (const UsageError& error) {
         throw UsageError(fmt::format("{}: {}", path.string(), error.what()));
     }
+}
+
+Recipe read_recipe(const std::filesystem::path& path) {
+    Recipe recipe = read_unchecked_recipe(path);
+    naming_recipe(path, [&] { require_valid(recipe); });
     if (recipe.title.empty()) {
         recipe.title = path.filename().string();
     }
@@ -71,6 +71,17 @@ Recipe read_recipe(const std::filesystem::path& path) {
 }
 
 } // namespace
+
+Recipe read_unchecked_recipe(const std::filesystem::path& path) {
+    Recipe recipe = parse_recipe(read_text_file(path), path.string());
+    naming_recipe(path, [&] {
+        expand_presets(recipe, presets());
+        for (std::string* file : paths_in(recipe)) {
+            *file = (path.parent_path() / *file).string();
+        }
+    });
+    return recipe;
+}
 
 const std::vector<Preset>& presets() {
     static const std::vector<Preset> all = [] {

@@ -19,6 +19,9 @@ const std::vector<Preset>& presets();
 
 bool is_recipe_file(const std::filesystem::path& path);
 
+/// Its paths count from its own folder. Its parameters may be wrong.
+Recipe read_unchecked_recipe(const std::filesystem::path& path);
+
 /// The recipe for what a user names: a preset, a recipe file, or data for `engine`. Throws Error.
 Recipe open_recipe(const std::string& input, std::string_view engine);
 

@@ -80,9 +80,10 @@ target_link_libraries(phasor-window-benchmark PRIVATE window_driver)
 
 # For the preset "threads". TBB and Qt are not built for the thread sanitizer, so it gets what uses neither.
 add_executable(phasor-thread-tests EXCLUDE_FROM_ALL
-    base/overlap_test.cpp base/worker_test.cpp ../core/base/overlap.cpp ../core/base/worker.cpp
+    base/overlap_test.cpp base/worker_test.cpp ../core/base/memory.cpp ../core/base/overlap.cpp
+    ../core/base/text.cpp ../core/base/units.cpp ../core/base/worker.cpp
 )
-target_link_libraries(phasor-thread-tests PRIVATE GTest::gtest_main)
+target_link_libraries(phasor-thread-tests PRIVATE fmt::fmt GTest::gtest_main)
 
 # For the preset "fuzz". It builds only the sources that the parsers need.
 file(GLOB parser_sources ../core/base/*.cpp ../core/formats/*.cpp)

@@ -1,5 +1,6 @@
 #include "widgets/colour_scale.hpp"
 
+#include "core/base/decibels.hpp"
 #include "core/base/result.hpp"
 
 #include <QColor>
@@ -113,8 +114,7 @@ Range central_limits(const Layer& layer, double share) {
     }
     if (layer.look == Look::peaks && share < 1 && !sample.empty() && limits.high > sample[sample.size() / 2]) {
         const double noise = sample[sample.size() / 2];
-        return {noise - 1,
-                clamped(limits.high, noise + 20, noise + 35) + 10 * std::log10((1 - default_share) / (1 - share))};
+        return {noise - 1, clamped(limits.high, noise + 20, noise + 35) + decibels((1 - default_share) / (1 - share))};
     }
     if (layer.look == Look::labels) {
         return {0, greater(limits.high, 1.0)};

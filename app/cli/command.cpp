@@ -3,6 +3,7 @@
 #include "app/chain.hpp"
 #include "app/outputs.hpp"
 #include "app/recipes.hpp"
+#include "app/saved_work.hpp"
 
 #include <fmt/ranges.h>
 
@@ -72,6 +73,13 @@ Command checked_command(const Arguments& arguments, const std::string& input, st
     if (engine_name.empty() && !is_recipe_file(input) && !input.starts_with("preset:")) {
         throw UsageError(fmt::format("{} is not a recipe: its name should end in .toml", input));
     }
+    inputs.emplace_back(input);
+    if (is_recipe_file(input)) { // its data must be safe even if it has a fault
+        Recipe unchecked = read_unchecked_recipe(input);
+        for (const std::string* path : paths_in(unchecked)) {
+            inputs.emplace_back(*path);
+        }
+    }
     Command command{.input = input,
                     .recipe = open_recipe(input, engine_name),
                     .report = named_after(arguments.report, input),
@@ -87,7 +95,6 @@ Command checked_command(const Arguments& arguments, const std::string& input, st
     }
     require_valid(command.recipe);
     std::ranges::move(files_read(command.recipe), std::back_inserter(inputs));
-    inputs.emplace_back(input);
     command.sweep = checked_sweep(arguments, command.recipe, inputs);
     for (const std::string& text : arguments.outputs) {
         Output& output = command.outputs.emplace_back(parse_output(text, engine.layers));

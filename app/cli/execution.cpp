@@ -7,11 +7,12 @@
 #include "app/method_table.hpp"
 #include "app/outputs.hpp"
 #include "app/repeated_run.hpp"
+#include "core/formats/recipe_file.hpp"
 #include "core/formats/report_file.hpp"
 #include "core/formats/table_file.hpp"
 
 #include <QGuiApplication>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <clocale>
@@ -82,7 +83,7 @@ int execute_comparison(const Command& command) {
     return was_interrupted() ? 1 : 0;
 }
 
-/// The points that finished are written even if the sweep is cancelled.
+/// On one rank, the points that finished are written even if the sweep is cancelled.
 int execute_sweep(const Command& command, Ranks& ranks) {
     const Sweep sweep{command.recipe, command.sweep};
     std::vector<SweepPoint> points;
@@ -97,6 +98,9 @@ int execute_sweep(const Command& command, Ranks& ranks) {
                 ranks);
         });
     } catch (const Cancelled&) {
+        if (ranks.count() > 1) {
+            throw;
+        }
         fmt::print(stderr, "Cancelled after {} of {} points\n", points.size(), sweep.shape().size());
     }
     points = gathered(points, ranks);
@@ -168,9 +172,30 @@ int execute_one(const Command& command, Ranks& ranks) {
     return command.compares_methods ? execute_comparison(command) : execute_run(command, Ranks::alone());
 }
 
+/// Ranks with different data would add it up to one image that looks right.
+void require_one_job(const std::vector<Command>& commands, Ranks& ranks) {
+    std::string job;
+    for (const Command& command : commands) {
+        job += command.input + recipe_text(command.recipe);
+        for (const Output& output : command.outputs) {
+            job += output.layer + output.path.string();
+        }
+        for (const SweepAxis& axis : command.sweep) {
+            job += fmt::format("{}={}", axis.parameter, fmt::join(axis.values, ","));
+        }
+    }
+    if (std::error_code no_file; commands.size() == 1) {
+        job += std::to_string(std::filesystem::file_size(commands.front().recipe.input, no_file));
+    }
+    if (std::ranges::count(ranks.exchange(job), job) != ranks.count()) {
+        throw Error("the ranks have different commands or inputs; they share one job, so give all the same");
+    }
+}
+
 } // namespace
 
 int execute(const std::vector<Command>& commands, Ranks& ranks) {
+    require_one_job(commands, ranks);
     if (commands.size() == 1) {
         if (commands.front().sweep.empty() && !commands.front().compares_methods) {
             expect_one_run();

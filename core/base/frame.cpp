@@ -28,6 +28,10 @@ double pixel_width(const Frame& frame) {
     return sky != nullptr ? sky->cell : std::get<PlainFrame>(frame).x.step;
 }
 
+int PlainAxis::decimals() const {
+    return greater(2, 1 - static_cast<int>(std::floor(std::log10(std::abs(step)))));
+}
+
 std::optional<std::string> format_position(const Frame& frame, ImagePoint point) {
     if (const auto* plain = std::get_if<PlainFrame>(&frame)) {
         if (plain->map && plain->x.unit == PlainFrame().x.unit) {
@@ -37,9 +41,9 @@ std::optional<std::string> format_position(const Frame& frame, ImagePoint point)
                                to_map[3] + to_map[4] * (point.x + 0.5) + to_map[5] * (point.y + 0.5));
         }
         const auto along = [](const PlainAxis& axis, double pixel) {
-            const int decimals = greater(2, 1 - static_cast<int>(std::floor(std::log10(std::abs(axis.step)))));
-            return axis.unit == PlainFrame().x.unit ? ""
-                                                    : fmt::format("{:.{}f} {}", axis.at(pixel), decimals, axis.unit);
+            return axis.unit == PlainFrame().x.unit
+                       ? ""
+                       : fmt::format("{:.{}f} {}", axis.at(pixel), axis.decimals(), axis.unit);
         };
         return along(plain->x, point.x) + "  " + along(plain->y, point.y);
     }

@@ -26,9 +26,10 @@ LimitScope::~LimitScope() {
 
 void require_memory(double needed, std::size_t free, std::string_view what) {
     if (needed > static_cast<double>(free)) {
+        const bool is_by_limit = current_limit != MemoryLimit() && free <= current_limit.bytes;
         throw OutOfMemory(fmt::format("{} needs {} of memory, but {} is free{}", what, format_bytes(needed),
                                       format_bytes(static_cast<double>(free)),
-                                      current_limit == MemoryLimit() ? "" : " within memory-limit"));
+                                      is_by_limit ? " within memory-limit" : ""));
     }
 }
 

@@ -1,5 +1,7 @@
 #include "core/base/overlap.hpp"
 
+#include "core/base/memory.hpp"
+
 #include <future>
 #include <vector>
 
@@ -7,14 +9,20 @@ namespace phasor {
 
 void overlapped(int count, const std::function<void(int)>& fetch, const std::function<void(int)>& work,
                 const std::function<void(int)>& store) {
+    const auto start = [limit = MemoryLimit::current()](const std::function<void(int)>& transfer, int piece) {
+        return std::async(std::launch::async, [&transfer, piece, limit] {
+            const LimitScope scope(limit);
+            transfer(piece);
+        });
+    };
     for (int round = 0; round < count + 2; ++round) {
         const auto exists = [&](int piece) { return piece >= 0 && piece < count; };
         std::vector<std::future<void>> transfers;
         if (exists(round)) {
-            transfers.push_back(std::async(std::launch::async, std::cref(fetch), round));
+            transfers.push_back(start(fetch, round));
         }
         if (exists(round - 2)) {
-            transfers.push_back(std::async(std::launch::async, std::cref(store), round - 2));
+            transfers.push_back(start(store, round - 2));
         }
         if (exists(round - 1)) {
             work(round - 1);

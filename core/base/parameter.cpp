@@ -106,16 +106,23 @@ bool Parameter::names_file(std::string_view text) const {
     return kind == Kind::choice_or_file && std::ranges::count(choices, lower_case(trimmed(text))) == 0;
 }
 
-Parameter count_parameter(std::string name, std::string label, std::string initial, Range allowed, Range slider,
-                          std::string help, std::vector<Condition> applies_when) {
+Parameter number_parameter(std::string name, std::string label, std::string initial, Range allowed, Range slider,
+                           std::string help, std::vector<Condition> applies_when) {
     return {.name = std::move(name),
             .label = std::move(label),
-            .kind = Parameter::Kind::integer,
             .initial = std::move(initial),
             .allowed = allowed,
             .slider = slider,
             .applies_when = std::move(applies_when),
             .help = std::move(help)};
+}
+
+Parameter count_parameter(std::string name, std::string label, std::string initial, Range allowed, Range slider,
+                          std::string help, std::vector<Condition> applies_when) {
+    Parameter count = number_parameter(std::move(name), std::move(label), std::move(initial), allowed, slider,
+                                       std::move(help), std::move(applies_when));
+    count.kind = Parameter::Kind::integer;
+    return count;
 }
 
 Parameter choice_parameter(std::string name, std::string label, std::vector<std::string> choices, std::string help,

@@ -73,6 +73,9 @@ struct Parameter {
     [[nodiscard]] bool names_file(std::string_view text) const;
 };
 
+Parameter number_parameter(std::string name, std::string label, std::string initial, Range allowed, Range slider,
+                           std::string help, std::vector<Condition> applies_when = {});
+
 Parameter count_parameter(std::string name, std::string label, std::string initial, Range allowed, Range slider,
                           std::string help, std::vector<Condition> applies_when = {});
 

@@ -14,6 +14,8 @@ struct PlainAxis {
 
     [[nodiscard]] double at(double pixel) const { return first + pixel * step; }
     [[nodiscard]] double pixel(double value) const { return (value - first) / step; }
+    /// Enough to show a tenth of a pixel.
+    [[nodiscard]] int decimals() const;
 };
 
 /// Where a raster lies on a map, as GDAL states it.

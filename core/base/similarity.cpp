@@ -1,6 +1,7 @@
 #include "core/base/similarity.hpp"
 
 #include "core/base/cpu.hpp"
+#include "core/base/decibels.hpp"
 
 #include <algorithm>
 
@@ -52,7 +53,7 @@ Similarity similarity(std::span<const float> image, std::span<const float> refer
         sum.value += window_ssim(&image[shape.index(row, column)], &reference[shape.index(row, column)], shape, peak);
     });
     const double mse = squares.value / static_cast<double>(shape.size()) / (peak * peak);
-    return {mse, -10 * std::log10(mse), ssim.value / static_cast<double>(windows.size())};
+    return {mse, -decibels(mse), ssim.value / static_cast<double>(windows.size())};
 }
 
 } // namespace phasor

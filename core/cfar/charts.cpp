@@ -1,5 +1,6 @@
 #include "core/cfar/charts.hpp"
 
+#include "core/base/decibels.hpp"
 #include "core/base/random.hpp"
 #include "core/base/tiling.hpp"
 
@@ -11,10 +12,6 @@ namespace phasor::cfar {
 namespace {
 
 constexpr std::array names{"OS", "CA", "GO", "SO"};
-
-double decibels(double power) {
-    return 10 * std::log10(power);
-}
 
 /// Adds 1 to `hits` at each SNR for which a target is found among one window of noise.
 void try_once(const Request& request, const Factor& factor, bool fluctuates, const std::vector<double>& snrs,
@@ -91,7 +88,7 @@ Chart detection_chart(const Request& request, const Factor& factor, bool fluctua
     std::vector<double> levels;
     std::vector<double> snrs;
     for (int step = 0; step <= (fluctuates && request.looks == 1 ? 36 : 24); ++step) {
-        snrs.push_back(std::pow(10, levels.emplace_back(lowest + step) / 10));
+        snrs.push_back(power_at(levels.emplace_back(lowest + step)));
     }
     std::vector<int> hits(snrs.size());
     parallel_for(trials, [&](std::size_t trial) {

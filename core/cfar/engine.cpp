@@ -1,5 +1,6 @@
 #include "core/cfar/engine.hpp"
 
+#include "core/base/decibels.hpp"
 #include "core/cfar/charts.hpp"
 #include "core/cfar/report.hpp"
 #include "core/cfar/strip_detector.hpp"
@@ -94,7 +95,7 @@ public:
         const double level = settings_.number("pd-snr");
         const double pd =
             NoiseLaw(request_.estimator(), request_.pfa)
-                .detection(design_.whole.alpha, {std::pow(10, level / 10)}, settings_.text("fluctuation") == "swerling")
+                .detection(design_.whole.alpha, {power_at(level)}, settings_.text("fluctuation") == "swerling")
                 .front();
         result.metrics.push_back(
             {"pd", fmt::format("Pd at {:g} dB, theory", level), pd, fmt::format("{:.4f}", pd), true});

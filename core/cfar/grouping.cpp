@@ -1,5 +1,7 @@
 #include "core/cfar/grouping.hpp"
 
+#include "core/base/decibels.hpp"
+
 #include <numeric>
 
 namespace phasor::cfar {
@@ -108,14 +110,14 @@ std::vector<Target> group_targets(const DetectionSet& set, const Grouping& group
         const std::size_t first = index * (2 + Line().size());
         Target& target = targets[index];
         target.power_db = levels[first + 2 + reach];
-        target.snr_db = target.power_db - 10 * std::log10(noise[index]);
+        target.snr_db = target.power_db - decibels(noise[index]);
         const bool has_both_sides = column > 0 && column + 1 < shape.columns;
         target.column = column + (has_both_sides ? peak_offset(levels[first], target.power_db, levels[first + 1]) : 0);
         Line line;
         for (std::size_t step = 0; step < line.size(); ++step) {
             const bool exists = set.wraps() || shape.holds(row - reach + static_cast<int>(step), column);
             const float scale = grouping.row_scales.empty() ? 1 : grouping.row_scales[around[first + 2 + step].row];
-            line.at(step) = exists ? levels[first + 2 + step] - 10 * std::log10(scale) : NAN;
+            line.at(step) = exists ? levels[first + 2 + step] - decibels(scale) : NAN;
         }
         // Only a lobe that stands well above the noise can be followed away from its strongest cell.
         target.row =

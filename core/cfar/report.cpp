@@ -57,8 +57,7 @@ std::optional<Table::Heading> heading_for(const PlainAxis& axis, bool is_x) {
     return Table::Heading{known != names.end() ? known->second
                           : is_x               ? "x"
                                                : "y",
-                          axis.name + "\n" + axis.unit,
-                          greater(2, 1 - static_cast<int>(std::floor(std::log10(std::abs(axis.step)))))};
+                          axis.name + "\n" + axis.unit, axis.decimals()};
 }
 
 Table make_table(const PlainFrame& frame, const std::vector<Target>& targets, const std::optional<Score>& scored) {

@@ -1,5 +1,6 @@
 #include "core/cfar/simulator.hpp"
 
+#include "core/base/decibels.hpp"
 #include "core/base/random.hpp"
 #include "core/cfar/chain.hpp"
 
@@ -25,7 +26,7 @@ public:
           seed_(settings.integer("seed")), channels_(settings.integer("channels")),
           fluctuates_(settings.text("fluctuation") == "swerling"),
           size_{settings.integer("pulses"), settings.integer("samples")},
-          clutter_power_(std::pow(10, settings.number("clutter-level") / 10)) {
+          clutter_power_(power_at(settings.number("clutter-level"))) {
         if (kind_ == InputKind::pulses) {
             pulse_ = settings.text("compression") == "none" ? std::vector{Complex<float>{1, 0}}
                                                             : pulse_from(settings, size_.columns);
@@ -59,7 +60,7 @@ private:
     }
 
     void place_movers(const Settings& settings) {
-        const double snr = std::pow(10, settings.number("snr") / 10);
+        const double snr = power_at(settings.number("snr"));
         if (settings.text("arrangement") == "pair") {
             const int row = size_.rows * 3 / 4;
             const int column = cells_ / 2;

@@ -123,7 +123,8 @@ HostArray::HostArray(const Layer& layer)
 void HostArray::unlink() {
     if (linked) {
         const ResidentArray<Cpu> here(*this);
-        numbers = Buffer<float, Cpu>::copy_of({here.data(), shape.size() * parts()});
+        numbers = host_buffer<float>(shape.size() * parts());
+        Cpu::copy(numbers.data(), here.data(), numbers.bytes());
         linked.reset();
     }
 }

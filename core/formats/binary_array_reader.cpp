@@ -3,6 +3,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/formats/array_readers.hpp"
+#include "core/formats/files.hpp"
 
 #include <fmt/format.h>
 
@@ -145,10 +146,9 @@ HostArray read_npy(const std::filesystem::path& path, ArrayNeeds needs, Progress
     std::vector<double> lengths = npy_lengths(entry(header, "shape", '(', ')'));
     const Block block{path, static_cast<std::size_t>(file.tellg()), code.front() == '>',
                       trimmed(entry(header, "fortran_order", ':', ',')) == "True"};
-    if (std::accumulate(lengths.begin(), lengths.end(), static_cast<double>(type->bytes), std::multiplies()) >
-        static_cast<double>(std::filesystem::file_size(path) - block.offset)) {
-        throw Error("the file is truncated: its header describes more than it holds");
-    }
+    require_file_to_hold(
+        std::accumulate(lengths.begin(), lengths.end(), static_cast<double>(type->bytes), std::multiplies()),
+        std::filesystem::file_size(path) - block.offset);
     // I and Q along a last axis lie just as complex numbers do.
     const bool in_pairs =
         !type->is_complex && !block.by_column && lengths.size() > (needs.complex ? 2 : 3) && lengths.back() == 2;

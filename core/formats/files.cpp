@@ -35,6 +35,12 @@ void require_readable(const fs::path& path) {
     }
 }
 
+void require_file_to_hold(double described, std::uintmax_t holds) {
+    if (described > static_cast<double>(holds)) {
+        throw Error("the file is truncated: its header describes more than it holds");
+    }
+}
+
 void rethrow_naming(const fs::path& path) {
     try {
         throw;

@@ -15,6 +15,9 @@ namespace phasor {
 /// Throws an Error that says why, unless `path` exists and may be read.
 void require_readable(const std::filesystem::path& path);
 
+/// Throws an Error that calls the file truncated, if a header describes more bytes than it `holds`.
+void require_file_to_hold(double described, std::uintmax_t holds);
+
 /// Throws the exception in hand again, with the name of the file that was being read.
 [[noreturn]] void rethrow_naming(const std::filesystem::path& path);
 

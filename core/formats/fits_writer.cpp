@@ -81,7 +81,7 @@ void write_fits(const std::filesystem::path& path, const Layer& layer) {
     if (!std::holds_alternative<SkyFrame>(layer.frame)) {
         throw Error("FITS is for images of the sky; write this layer as .npy");
     }
-    const bool single = pixel_type(layer) == 0;
+    const bool single = pixel_type(layer) == float_pixels;
     const Shape shape = layer.raster->shape();
     std::vector<HeaderEntry> entries = coordinate_entries(std::get<SkyFrame>(layer.frame));
     entries.insert(entries.end(), {{"BUNIT", layer.unit, ""}, {"ORIGIN", "Phasor " PHASOR_VERSION, ""}});

@@ -35,6 +35,7 @@ using Dataset = std::unique_ptr<void, Closer>;
 void start_gdal() {
     CALL(CPLSetErrorHandler, gdal_function<decltype(CPLQuietErrorHandler)>("CPLQuietErrorHandler"));
     CALL(CPLSetConfigOption, "GDAL_PAM_ENABLED", "NO"); // or it leaves files beside ours
+    CALL(CPLSetConfigOption, "GDAL_CACHEMAX", "32");    // MiB; each block is wanted once
     CALL(GDALAllRegister);
     CALL(CPLErrorReset);
 }
@@ -57,9 +58,8 @@ void require_whole_if_raw(GDALDatasetH dataset, GDALRasterBandH band, const std:
     const double bytes = 1.0 * CALL(GDALGetRasterXSize, dataset) * CALL(GDALGetRasterYSize, dataset) *
                          CALL(GDALGetDataTypeSizeBytes, CALL(GDALGetRasterDataType, band)) *
                          CALL(GDALGetRasterCount, dataset);
-    if ((driver == "ENVI" || driver == "ISCE" || driver == "ROI_PAC") &&
-        static_cast<double>(std::filesystem::file_size(path)) < bytes) {
-        throw Error("the file is truncated: its header describes more than it holds");
+    if (driver == "ENVI" || driver == "ISCE" || driver == "ROI_PAC") {
+        require_file_to_hold(bytes, std::filesystem::file_size(path));
     }
 }
 

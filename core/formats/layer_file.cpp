@@ -5,7 +5,7 @@
 namespace phasor {
 
 std::size_t pixel_type(const Layer& layer) {
-    return layer.planes ? 0 : layer.raster->crop({{}, {1, 1}}).index();
+    return layer.planes ? float_pixels : layer.raster->crop({{}, {1, 1}}).index();
 }
 
 void for_each_band(const Layer& layer, const std::function<void(const Region&, HostPixels&)>& take) {

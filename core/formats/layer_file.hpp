@@ -16,6 +16,7 @@ void write_envi(const std::filesystem::path& path, const Layer& layer);
 
 /// The place of a layer's type among those of HostPixels. A cube's planes are floats.
 std::size_t pixel_type(const Layer& layer);
+inline constexpr std::size_t float_pixels = 0;
 
 /// Calls `take(region, pixels)` for a few rows at a time, so that a layer larger than memory can be written. A cube's
 /// planes come one after another.

@@ -1,4 +1,5 @@
 #include "core/formats/array_readers.hpp"
+#include "core/formats/files.hpp"
 
 #include <fmt/format.h>
 #include <matio.h>
@@ -54,9 +55,7 @@ void require_room_for(mat_t* file, const std::string& name, std::uintmax_t file_
         const double numbers =
             std::accumulate(info->dims, info->dims + info->rank, info->isComplex != 0 ? 2.0 : 1.0,
                             [](double product, std::size_t length) { return product * static_cast<double>(length); });
-        if (numbers > best_compression * static_cast<double>(file_size)) {
-            throw Error("the file is truncated: its header describes more than it holds");
-        }
+        require_file_to_hold(numbers / best_compression, file_size);
         require_memory(numbers * static_cast<double>(Mat_SizeOfClass(info->class_type)), Cpu::available_bytes(),
                        "reading a MAT file of this size");
     }

@@ -35,10 +35,8 @@ SkyPicture read_fits_sky(const std::filesystem::path& path) {
         throw Error("a sky needs a single image in the first header");
     }
     const std::vector lengths{file.number("NAXIS2").value_or(0), file.number("NAXIS1").value_or(0)};
-    if (lengths[0] * lengths[1] * std::abs(file.number("BITPIX").value_or(0)) / 8 >
-        static_cast<double>(std::filesystem::file_size(path))) {
-        throw Error("the file is truncated: its header describes more than it holds");
-    }
+    require_file_to_hold(lengths[0] * lengths[1] * std::abs(file.number("BITPIX").value_or(0)) / 8,
+                         std::filesystem::file_size(path));
     SkyPicture picture{HostArray(lengths, false)};
     const Shape shape = picture.fluxes.shape;
     float* pixels = picture.fluxes.numbers.data();

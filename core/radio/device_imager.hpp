@@ -23,12 +23,15 @@ class DeviceImager final : public OnDevice<Imager, typename Loops::Device> {
 
 public:
     void load(const Visibilities& visibilities) override {
-        constexpr int weight_and_prediction = 20;
-        weighed_.reset();
-        chunks_.reset();
-        chunks_ = std::make_unique<SampleChunks<Device>>(visibilities,
-                                                         weight_and_prediction + Loops::rates().sort_bytes_per_sample);
+        visibilities_ = &visibilities;
         ranks_ = &visibilities.ranks();
+        cut_chunks(false);
+    }
+
+    void be_frugal(bool frugal) override {
+        if (frugal != is_frugal_ || !chunks_) {
+            cut_chunks(frugal);
+        }
     }
 
     Coverage weigh(const WeightingRule& rule, const SkySurface& tilt, Progress& progress) override {
@@ -60,10 +63,10 @@ public:
                                      : image_in<float>(plan, signal, {}, timer, progress);
     }
 
-    std::vector<Complex<double>> predict(const Plan& plan, const Raster& sky, StageTimer& timer,
-                                         Progress& progress) override {
-        return plan.double_precision ? predict_in<double>(plan, sky, timer, progress)
-                                     : predict_in<float>(plan, sky, timer, progress);
+    void predict(const Plan& plan, const Raster& sky, const TakePrediction& take, StageTimer& timer,
+                 Progress& progress) override {
+        plan.double_precision ? predict_in<double>(plan, sky, take, timer, progress)
+                              : predict_in<float>(plan, sky, take, timer, progress);
     }
 
     Image residual(const Plan& plan, std::span<const Component> model, StageTimer& timer, Progress& progress) override {
@@ -101,6 +104,15 @@ public:
     }
 
 private:
+    void cut_chunks(bool frugal) {
+        constexpr int weight_and_prediction = 20;
+        weighed_.reset();
+        chunks_.reset();
+        chunks_ = std::make_unique<SampleChunks<Device>>(
+            *visibilities_, weight_and_prediction + Loops::rates().sort_bytes_per_sample, frugal);
+        is_frugal_ = frugal;
+    }
+
     [[nodiscard]] double weight_sum() const { return weighed_->coverage().weight_sum; }
 
     /// Imaging is linear, so the `size` pixels that `make(samples)` gives add up over chunks and ranks.
@@ -166,22 +178,20 @@ private:
     }
 
     template <class Real>
-    std::vector<Complex<double>> predict_in(const Plan& plan, const Raster& sky, StageTimer& timer,
-                                            Progress& progress) {
+    void predict_in(const Plan& plan, const Raster& sky, const TakePrediction& take, StageTimer& timer,
+                    Progress& progress) {
         const auto resident = DeviceRaster<Real, Device>::from(sky);
-        std::vector<Complex<double>> values;
         weighed_->for_each(progress, [&](const SampleView& samples, int first_row) {
             auto pixels = cropped<Device>(resident.data(), sky.shape(), {{}, sky.shape()});
             const auto own = predicted(plan, samples, std::move(pixels), timer, progress).to_host();
-            values.resize(chunks_->whole().size());
             for (std::size_t index = samples.shape.index(first_row, 0); const Complex<Real> value : own) {
-                values[index++] = {value.re, value.im};
+                take(index++, {value.re, value.im});
             }
         });
-        values.resize(chunks_->whole().size());
-        return values;
     }
 
+    const Visibilities* visibilities_ = nullptr;
+    bool is_frugal_ = false;
     Ranks* ranks_ = &Ranks::alone();
     std::unique_ptr<SampleChunks<Device>> chunks_;
     std::unique_ptr<WeighedSamples<Device>> weighed_;

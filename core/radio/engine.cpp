@@ -287,12 +287,11 @@ private:
             Job tighter = job_;
             tighter.request.accuracy = greater(job_.request.accuracy * wanted / (4 * error.value_or(1)), best);
             try {
-                image_again(std::move(tighter), result, progress);
-            } catch (const Cancelled&) {
-                throw;
+                tighter.plan = plan_imaging(tighter.request, tighter.coverage, tighter.tilt, imager().workload());
             } catch (const Error&) {
                 break; // the finer plan does not fit; the image in hand is still worth having
             }
+            image_again(std::move(tighter), result, progress);
             error = measured_error(result, progress);
         }
         return error;
@@ -302,7 +301,6 @@ private:
         progress.begin("Refining");
         StageTimer timer;
         StageTimer parts;
-        job.plan = plan_imaging(job.request, job.coverage, job.tilt, imager().workload());
         const Image dirty = imager().image(job.plan, Signal::data, parts, progress);
         timer.finish("refine");
         job_ = std::move(job);

@@ -8,6 +8,7 @@
 #include "core/radio/cost_model.hpp"
 #include "core/radio/coverage.hpp"
 
+#include <functional>
 #include <memory>
 
 namespace phasor::radio {
@@ -21,21 +22,25 @@ struct Image {
     std::size_t kernel_bytes = 0;
 };
 
+using TakePrediction = std::function<void(std::size_t index, Complex<double> value)>;
+
 /// A back end, as the engine sees it: load, weigh, then image as often as wanted.
 class Imager : public Processor {
 public:
     /// Makes the samples resident, if they fit. They must outlive the imager. If ranks share them, all make the same
     /// calls.
     virtual void load(const Visibilities& visibilities) = 0;
+    /// Holds fewer samples at a time, for an image that needs the room. Weigh again after it.
+    virtual void be_frugal(bool frugal) = 0;
     virtual Coverage weigh(const WeightingRule& rule, const SkySurface& tilt, Progress& progress) = 0;
     [[nodiscard]] virtual Workload workload() const = 0;
 
     virtual Image image(const Plan& plan, Signal signal, StageTimer& timer, Progress& progress) = 0;
     // These need a plan that is not the direct sum.
 
-    /// The samples that an image of point sources gives, in their order; zero where they have no weight.
-    virtual std::vector<Complex<double>> predict(const Plan& plan, const Raster& sky, StageTimer& timer,
-                                                 Progress& progress) = 0;
+    /// Gives `take` the samples that an image of point sources makes. Those with no weight are zero, or left out.
+    virtual void predict(const Plan& plan, const Raster& sky, const TakePrediction& take, StageTimer& timer,
+                         Progress& progress) = 0;
     /// The image of the samples less a model's prediction.
     virtual Image residual(const Plan& plan, std::span<const Component> model, StageTimer& timer,
                            Progress& progress) = 0;

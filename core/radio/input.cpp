@@ -60,12 +60,10 @@ void observe_picture(SkyPicture picture, double width, Visibilities& visibilitie
     const Plan plan =
         plan_imaging({.image = lattice, .accuracy = 1e-5, .must_predict = true}, coverage, tilt, imager.workload());
     StageTimer timer;
-    const auto predicted =
-        imager.predict(plan, DeviceRaster<float, Cpu>(std::move(picture.fluxes.numbers), shape), timer, progress);
-    for (std::size_t index = 0; Complex<float> & value : visibilities.values()) {
-        value += {static_cast<float>(predicted[index].re), static_cast<float>(predicted[index].im)};
-        ++index;
-    }
+    const auto add = [values = visibilities.values()](std::size_t index, Complex<double> value) {
+        values[index] += {static_cast<float>(value.re), static_cast<float>(value.im)};
+    };
+    imager.predict(plan, DeviceRaster<float, Cpu>(std::move(picture.fluxes.numbers), shape), add, timer, progress);
 }
 
 Input simulate(const Settings& settings, const Factory<Imager>& make_imager, Progress& progress) {

@@ -112,11 +112,22 @@ Job prepare_job(const Settings& settings, const Visibilities& visibilities, Chan
                 settings.optional_number("taper").value_or(0),
                 selection_from(settings, visibilities, channels)};
     job.tilt = fit_baseline_plane(visibilities);
-    job.coverage = imager.weigh(job.rule, job.tilt, progress);
-    timer.finish("weights");
-    if (job.coverage.used > 0) {
-        job.plan = plan_imaging(job.request, job.coverage, job.tilt, imager.workload());
-        timer.finish("plan");
+    for (const bool frugal : {false, true}) {
+        imager.be_frugal(frugal);
+        job.coverage = imager.weigh(job.rule, job.tilt, progress);
+        timer.finish("weights");
+        if (job.coverage.used == 0) {
+            break;
+        }
+        try { // all ranks plan alike, so all try again
+            job.plan = plan_imaging(job.request, job.coverage, job.tilt, imager.workload());
+            timer.finish("plan");
+            break;
+        } catch (const OutOfMemory&) {
+            if (frugal) {
+                throw;
+            }
+        }
     }
     return job;
 }

@@ -112,26 +112,19 @@ Parameters selection_parameters() {
 }
 
 Parameters clean_parameters() {
-    const auto number = [](std::string name, std::string label, std::string initial, Range allowed, Range slider,
-                           std::string help) {
-        return Parameter{.name = std::move(name),
-                         .label = std::move(label),
-                         .initial = std::move(initial),
-                         .allowed = allowed,
-                         .slider = slider,
-                         .help = std::move(help)};
-    };
-    Parameter threshold = number("threshold", "Threshold", "0Jy", {0, 1e9}, {1e-6, 10},
-                                 "It stops when the residual's peak is below this, if that comes first.");
+    Parameter threshold = number_parameter("threshold", "Threshold", "0Jy", {0, 1e9}, {1e-6, 10},
+                                           "It stops when the residual's peak is below this, if that comes first.");
     threshold.dimension = Dimension::flux;
-    return {number("auto-threshold", "Depth", "1", {0, 100}, {0.3, 10},
-                   "It stops when the residual's peak within the mask is below so many times its noise."),
-            number("auto-mask", "Mask at", "5", {0, 100}, {0, 10},
-                   "Only pixels above so many times the noise, and their neighbours, enter the model. 0 allows all."),
+    return {number_parameter("auto-threshold", "Depth", "1", {0, 100}, {0.3, 10},
+                             "It stops when the residual's peak within the mask is below so many times its noise."),
+            number_parameter(
+                "auto-mask", "Mask at", "5", {0, 100}, {0, 10},
+                "Only pixels above so many times the noise, and their neighbours, enter the model. 0 allows all."),
             threshold,
-            number("gain", "Gain", "0.1", {0.001, 1}, {0.02, 0.5}, "The share of the peak that one iteration takes."),
-            number("major-gain", "Major gain", "0.8", {0.01, 1}, {0.2, 0.95},
-                   "The share by which the peak falls before the model is subtracted from the samples."),
+            number_parameter("gain", "Gain", "0.1", {0.001, 1}, {0.02, 0.5},
+                             "The share of the peak that one iteration takes."),
+            number_parameter("major-gain", "Major gain", "0.8", {0.01, 1}, {0.2, 0.95},
+                             "The share by which the peak falls before the model is subtracted from the samples."),
             count_parameter("iterations", "Iterations", "200000", {0, 1e9}, {1, 1e6}, "The most, in all minor cycles."),
             count_parameter("major-cycles", "Major cycles", "30", {0, 1000}, {0, 50}, "The most.")};
 }

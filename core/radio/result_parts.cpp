@@ -1,5 +1,6 @@
 #include "core/radio/result_parts.hpp"
 
+#include "core/base/decibels.hpp"
 #include "core/radio/catalogue.hpp"
 
 #include <fmt/format.h>
@@ -110,7 +111,7 @@ void set_levels(Result& result, const Layer& image, const Layer& background) {
                         fmt::format("{:.4g} {}", rms, image.unit)});
     if (const double ratio = peak / rms; ratio > 0) {
         set_metric(result, {"dynamic_range", "Dynamic range", ratio,
-                            fmt::format("{:.1f} ({:.1f} dB)", ratio, 10 * std::log10(ratio)), true});
+                            fmt::format("{:.1f} ({:.1f} dB)", ratio, decibels(ratio)), true});
     }
 }
 

@@ -12,11 +12,12 @@ namespace phasor::radio {
 template <class Device>
 class SampleChunks {
 public:
-    /// A run takes `working_bytes` for each sample that it has in hand.
-    SampleChunks(const Visibilities& visibilities, std::size_t working_bytes)
+    /// A run takes `working_bytes` for each sample that it has in hand. Being `frugal` leaves nearly all memory to the
+    /// grids.
+    SampleChunks(const Visibilities& visibilities, std::size_t working_bytes, bool frugal)
         : host_(visibilities.share()), frequencies_(visibilities.inverse_wavelengths()) {
         constexpr std::size_t most_samples = 2'000'000'000; // the sort counts in 32 bits
-        const std::size_t free = free_bytes<Device>();
+        const std::size_t free = free_bytes<Device>() / (frugal ? 6 : 1);
         const std::size_t stored_row = host_.part(0, 1).bytes();
         const std::size_t working_row = sizeof(FacetRow) + host_.shape.columns * working_bytes;
         const bool is_in_reach = Device::reads_host_memory && !is_on_disk(host_.values);

@@ -7,7 +7,9 @@ namespace phasor::radio {
 
 template <class Real, class Device>
 void add_up(Ranks& ranks, Buffer<Real, Device>& numbers) {
-    if (ranks.count() > 1) {
+    if constexpr (Device::reads_host_memory) {
+        ranks.add_up(std::span(numbers.data(), numbers.size()));
+    } else if (ranks.count() > 1) {
         std::vector<Real> host = numbers.to_host();
         ranks.add_up(host);
         Device::copy(numbers.data(), host.data(), numbers.bytes());

@@ -36,7 +36,11 @@ public:
 
     std::shared_ptr<const Raster> focus(const Plan& plan, StageTimer& timer, Progress& progress) override {
         const bool crops = plan.padded.columns != plan.image.columns || plan.bursts.size() > 1;
-        if (input_.data() == nullptr || !fits(plan.padded.size() + (crops ? plan.image.size() : 0))) {
+        const std::size_t needed = plan.padded.size() + (crops ? plan.image.size() : 0);
+        if (input_.data() == nullptr && fits(needed + (Device::reads_host_memory ? 0 : host_.size()))) {
+            load(host_, shape_); // there is room again
+        }
+        if (input_.data() == nullptr || !fits(needed)) {
             return focus_from_host(host_.data(), plan, timer, progress, [](std::size_t) {});
         }
         route_ = Route::resident;

@@ -1,5 +1,6 @@
 #include "core/sar/point_target.hpp"
 
+#include "core/base/decibels.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/search.hpp"
 
@@ -21,10 +22,6 @@ struct Point {
     double row;
     double column;
 };
-
-double decibels(double ratio) {
-    return 10 * std::log10(ratio);
-}
 
 /// A line through a chip. Distances count pixels along the axis that it mostly follows.
 struct Cut {

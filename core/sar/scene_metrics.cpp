@@ -1,5 +1,6 @@
 #include "core/sar/scene_metrics.hpp"
 
+#include "core/base/decibels.hpp"
 #include "core/base/similarity.hpp"
 
 #include <fmt/format.h>
@@ -40,7 +41,7 @@ void add_radiometric_resolution(Result& result) {
         double sum = 0;
         double sum_of_squares = 0;
         for (const float level : layer.raster->read({square, 1.0 * row, 1.0 * column})) {
-            const double power = level > silence_db ? std::pow(10.0, level / 10) : 0;
+            const double power = level > silence_db ? power_at(level) : 0;
             sum += power;
             sum_of_squares += power * power;
         }
@@ -50,7 +51,7 @@ void add_radiometric_resolution(Result& result) {
     }
     if (!spreads.empty()) {
         std::ranges::sort(spreads);
-        const double resolution = 10 * std::log10(1 + spreads[spreads.size() / 2]);
+        const double resolution = decibels(1 + spreads[spreads.size() / 2]);
         result.metrics.push_back(
             {"radiometric_resolution_db", "Radiometric res.", resolution, fmt::format("{:.2f} dB", resolution)});
     }

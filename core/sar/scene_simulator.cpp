@@ -2,6 +2,7 @@
 
 #include "core/base/random.hpp"
 #include "core/formats/array_repairs.hpp"
+#include "core/formats/layer_file.hpp"
 
 #include <algorithm>
 
@@ -101,8 +102,10 @@ HostArray simulate_scene(const Radar& radar, const Reflectivity& scene, Revisit 
         const Plan back = reversed(plan, burst);
         StageTimer timer;
         focuser.load({ground.pairs() + plan.image.index(plan.bursts[burst].offset, 0), back.input.size()}, back.input);
-        std::ranges::copy(std::get<std::vector<Complex<float>>>(focuser.focus(back, timer, progress)->to_host()),
-                          echoes.pairs() + burst * radar.echoes.size());
+        Complex<float>* next = echoes.pairs() + burst * radar.echoes.size();
+        for_each_band({.raster = focuser.focus(back, timer, progress)}, [&](const Region&, const HostPixels& rows) {
+            next = std::ranges::copy(std::get<std::vector<Complex<float>>>(rows), next).out;
+        });
     }
     return echoes;
 }

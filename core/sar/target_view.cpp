@@ -2,6 +2,7 @@
 
 #include "core/base/contours.hpp"
 #include "core/base/cpu.hpp"
+#include "core/base/decibels.hpp"
 #include "core/base/device_raster.hpp"
 
 #include <fmt/format.h>
@@ -65,7 +66,7 @@ Layer oversampled_chip(const TargetResponse& target, const PlainFrame& frame) {
         const double power =
             target.chip->power(target.row - target.chip_corner.row + (place.row - half) * row_step,
                                target.column - target.chip_corner.column + (place.column - half) * column_step);
-        levels[index] = static_cast<float>(greater(10 * std::log10(power) - target.power_db, -50.0));
+        levels[index] = static_cast<float>(greater(decibels(power) - target.power_db, -50.0));
     });
     const auto around_peak = [](const char* name, const PlainAxis& axis, double step) {
         return PlainAxis{name, axis.unit, -half * step * axis.step, step * axis.step};

@@ -15,10 +15,9 @@ class DeviceUnwrapper final : public OnDevice<Unwrapper, Device> {
 public:
     void load(const Interferogram& input) override {
         host_ = &input;
-        // A card must have room for either method, or the CPU takes over.
-        const double bytes_per_pixel = Device::reads_host_memory ? 40 : 72;
-        require_memory(bytes_per_pixel * static_cast<double>(input.phase.shape.size()), this->free_bytes(),
-                       "unwrapping an image of this size");
+        if constexpr (!Device::reads_host_memory) {
+            require_room(72); // for the input and either method, or the CPU takes over
+        }
         phase_ = ResidentArray<Device>(input.phase);
         coherence_ = input.coherence ? ResidentArray<Device>(*input.coherence) : ResidentArray<Device>();
         input_ = {{input.phase.shape}, phase_.data(), coherence_.data()};
@@ -27,6 +26,9 @@ public:
 
     std::shared_ptr<const Raster> unwrap(const Options& options, StageTimer& timer, Progress& progress) override {
         latest_ = {.levels = options.levels};
+        if constexpr (Device::reads_host_memory) {
+            require_room(options.method == Method::flow ? 62 : 40);
+        }
         const PeakMemory<Device> peak;
         const auto finish = [&](const char* stage) {
             Device::wait();
@@ -99,6 +101,11 @@ public:
     [[nodiscard]] std::size_t peak_bytes() const override { return peak_bytes_; }
 
 private:
+    void require_room(double bytes_per_pixel) const {
+        require_memory(bytes_per_pixel * static_cast<double>(host_->phase.shape.size()), this->free_bytes(),
+                       "unwrapping an image of this size");
+    }
+
     /// What the flow solver takes on the host, where that is not the device.
     struct NoMemory {
         [[nodiscard]] static std::size_t bytes() { return 0; }

@@ -46,6 +46,9 @@ TEST_F(ManyRuns, OutputsOfAListNeverMeetEachOtherOrAnInput) {
     EXPECT_THAT(output_, HasSubstr("{name}"));
     EXPECT_EQ(image("a.uvfits a2.uvfits --out '{name}2.uvfits'"), 2);
     EXPECT_THAT(output_, HasSubstr("over the input a2.uvfits"));
+    folder_.write("faulty.toml", "engine = 'unwrap'\ninput = 'volcano.npy'\n[parameters]\nlevels = -1");
+    EXPECT_EQ(shell("phasor-cli run faulty.toml preset:volcano --out '{name}.npy'"), 2);
+    EXPECT_THAT(output_, HasSubstr("over the input volcano.npy"));
 }
 
 class UnderMpirun : public ManyRuns {
@@ -93,9 +96,12 @@ TEST_F(UnderMpirun, ARunThatCannotBeSharedIsDoneOnce) {
 }
 
 TEST_F(UnderMpirun, AFailedRankEndsTheJobAndNothingIsWritten) {
-    const std::string first = std::string(mpirun) + "-n 2 phasor-cli image a.uvfits --out out.fits : -n 1 ";
-    for (const auto& [last, words] : {std::pair{"phasor-cli image b.uvfits --out out.fits", "rank 2: b.uvfits"},
-                                      {"phasor-cli image a.uvfits --size 16 --out out.fits", "different ways"}}) {
+    const std::string job = "phasor-cli image a.uvfits --out out.fits";
+    ASSERT_EQ(shell("mkdir damaged stale; tr S X < a.uvfits > damaged/a.uvfits; cp b.uvfits stale/a.uvfits"), 0);
+    const std::string first = std::string(mpirun) + "-n 2 " + job + " : -n 1 ";
+    for (const auto& [last, words] : {std::pair{"-wdir damaged " + job, "rank 2: a.uvfits"},
+                                      {"-wdir stale " + job, "different commands or inputs"},
+                                      {job + " --robust 1", "different commands or inputs"}}) {
         EXPECT_EQ(shell(first + last), 1);
         EXPECT_THAT(output_, HasSubstr(words));
     }
@@ -104,6 +110,12 @@ TEST_F(UnderMpirun, AFailedRankEndsTheJobAndNothingIsWritten) {
               0);
     EXPECT_THAT(output_, HasSubstr("mpirun"));
     EXPECT_EQ(shell("test ! -e out.fits"), 0);
+}
+
+TEST_F(UnderMpirun, AStoppedRankLeavesNoPartOfASweep) {
+    const std::string job = "phasor-cli sweep a.uvfits --method direct --vary size=8,8192 --out out.csv";
+    EXPECT_NE(shell(std::string(mpirun) + "-n 1 " + job + " : -n 1 timeout --foreground 2 " + job), 0);
+    EXPECT_EQ(shell("test ! -e out.csv"), 0);
 }
 
 } // namespace

@@ -81,6 +81,13 @@ TEST_P(ShortMemory, SamplesInChunksGiveTheSameImage) {
     }
 }
 
+TEST_P(ShortMemory, SamplesGiveWayToALargeImage) {
+    const Changes changes{{"size", "1400"},  {"cell", "10arcsec"}, {"times", "16"},
+                          {"channels", "9"}, {"method", "fft"},    {"check-pixels", "0"}};
+    const auto [limited, whole] = both("radio", "simulation", changes, 100, "chunks", false);
+    EXPECT_LT(relative_error(pixels_of(*limited.layers[0].raster), pixels_of(*whole.layers[0].raster)), 2e-4);
+}
+
 TEST_P(ShortMemory, CleanAndPredictionWorkInChunks) {
     const ScratchFolder folder;
     const std::string picture = folder / "sky.npy";

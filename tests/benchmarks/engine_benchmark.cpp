@@ -34,7 +34,7 @@ void run_prediction(benchmark::State& state, const Workload& workload, const std
             StageTimer imaging;
             const auto sky = imager->image(job.plan, radio::Signal::data, imaging, progress).raster;
             StageTimer predicting;
-            imager->predict(job.plan, *sky, predicting, progress);
+            imager->predict(job.plan, *sky, [](std::size_t, Complex<double>) {}, predicting, progress);
             times[0].push_back(imaging.total_milliseconds());
             times[1].push_back(predicting.total_milliseconds());
             stages.clear();

@@ -79,8 +79,10 @@ protected:
         std::ranges::generate(sky, [&] { return random.uniform(-1, 1); });
         StageTimer timer;
         Progress progress;
-        const auto predicted = imager_->predict(
-            plan_, DeviceRaster<double, Cpu>(Buffer<double, Cpu>::copy_of(sky), shape), timer, progress);
+        std::vector<Complex<double>> predicted(samples_->view().shape.size());
+        imager_->predict(
+            plan_, DeviceRaster<double, Cpu>(Buffer<double, Cpu>::copy_of(sky), shape),
+            [&](std::size_t index, Complex<double> value) { predicted[index] = value; }, timer, progress);
         const std::vector<double> image = pixels_of(*imager_->image(plan_, Signal::data, timer, progress).raster);
 
         double of_images = 0;
