@@ -3,19 +3,21 @@
 #include "app/chain.hpp"
 #include "app/engines.hpp"
 #include "app/repeated_run.hpp"
+#include "core/base/cpu.hpp"
 #include "core/formats/input_identity.hpp"
 #include "gpu/runtime/device.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace phasor {
 namespace {
 
 class ChainedEngine final : public Engine {
 public:
-    explicit ChainedEngine(std::unique_ptr<Engine> last) : last_(std::move(last)) {}
+    explicit ChainedEngine(MakeEngine make) : make_(std::move(make)), last_(make_()) {}
 
     Result run(const Settings& settings, Progress& progress) override {
         require_valid(settings.recipe());
@@ -31,7 +33,7 @@ public:
         }
         const double upstream = watch.milliseconds();
 
-        limit_ = memory_limit_of(settings);
+        adopt_limit(memory_limit_of(settings));
         const LimitScope scope(limit_);
         Result result = last_->run(settings.fed_by(feeds), progress);
         for (const Feed& feed : feeds) {
@@ -59,6 +61,18 @@ public:
     }
 
 private:
+    /// A new limit starts the engine afresh. What was made under the old one is still on screen, and is not counted.
+    void adopt_limit(MemoryLimit asked) {
+        limit_ = asked;
+        if (std::exchange(asked_, asked).value_or(asked) == asked) {
+            return;
+        }
+        last_ = make_();
+        if (asked != MemoryLimit()) {
+            limit_.bytes += asked.is_for_host ? memory_meter<Cpu>.used() : gpu::bytes_in_use();
+        }
+    }
+
     class Source {
     public:
         Feed feed(const Recipe& recipe, Progress& progress) {
@@ -96,15 +110,17 @@ private:
         std::shared_ptr<const Result> result_;
     };
 
+    MakeEngine make_;
     std::unique_ptr<Engine> last_;
     std::vector<Source> sources_;
+    std::optional<MemoryLimit> asked_;
     MemoryLimit limit_; ///< of the latest run
 };
 
 } // namespace
 
-std::unique_ptr<Engine> with_sources(std::unique_ptr<Engine> engine) {
-    return std::make_unique<ChainedEngine>(std::move(engine));
+std::unique_ptr<Engine> with_sources(MakeEngine make) {
+    return std::make_unique<ChainedEngine>(std::move(make));
 }
 
 } // namespace phasor

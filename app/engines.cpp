@@ -38,7 +38,8 @@ bool uses_gpu(Backend backend) {
 /// An engine whose back ends come from `on_cpu()` and `on_gpu()`.
 template <auto make_engine, auto on_cpu, auto on_gpu>
 std::unique_ptr<Engine> joined() {
-    return with_sources(make_engine([](Backend backend) { return uses_gpu(backend) ? on_gpu() : on_cpu(); }));
+    return with_sources(
+        [] { return make_engine([](Backend backend) { return uses_gpu(backend) ? on_gpu() : on_cpu(); }); });
 }
 
 } // namespace

@@ -14,6 +14,12 @@ std::optional<std::string> why_unavailable() {
     return "Phasor was built without CUDA";
 }
 
+void give_up(const char* /*why*/) {}
+
+std::size_t bytes_in_use() {
+    return 0;
+}
+
 std::unique_ptr<radio::Imager> make_imager() {
     throw Error(why_unavailable().value_or(""));
 }

@@ -25,11 +25,12 @@ public:
 
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
         const std::size_t row = rows_[index.row()];
+        const bool is_number = std::holds_alternative<double>(table_->rows[row][index.column()]);
         if (role == Qt::TextAlignmentRole) {
-            const bool is_number = std::holds_alternative<double>(table_->rows[row][index.column()]);
             return (Qt::AlignVCenter | (is_number ? Qt::AlignRight : Qt::AlignLeft)).toInt();
         }
-        return role == Qt::DisplayRole ? QString::fromStdString(table_->text(row, index.column())) : QVariant();
+        const std::string gap = is_number ? "" : "  "; // from a number in the column before
+        return role == Qt::DisplayRole ? QString::fromStdString(gap + table_->text(row, index.column())) : QVariant();
     }
 
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override {

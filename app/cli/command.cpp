@@ -55,7 +55,7 @@ std::vector<SweepAxis> checked_sweep(const Arguments& arguments, const Recipe& r
 }
 
 /// With the input's name, less its folder and extension, in place of {name}.
-std::filesystem::path named_after(std::string pattern, const std::string& input) {
+std::string named_after(std::string pattern, const std::string& input) {
     constexpr std::string_view mark = "{name}";
     const std::filesystem::path path = input.starts_with("preset:") ? input.substr(input.find(':') + 1) : input;
     const bool is_inside = path.filename().empty() || path.filename() == "table.dat";
@@ -91,7 +91,7 @@ Command checked_command(const Arguments& arguments, const std::string& input, st
         throw UsageError(fmt::format("{} is for the command {}", input, engine.command));
     }
     for (const auto& [name, text] : arguments.parameters) {
-        command.recipe.parameters[name] = text;
+        command.recipe.parameters[name] = named_after(text, input);
     }
     require_valid(command.recipe);
     std::ranges::move(files_read(command.recipe), std::back_inserter(inputs));
@@ -111,9 +111,10 @@ void require_safe_outputs(const std::vector<Command>& commands, const PathSet& i
     const auto claim = [&](const std::filesystem::path& path) {
         require_safe_output(path, inputs);
         if (written.holding(path)) {
-            throw UsageError(fmt::format(
-                "{} is named for two outputs{}", path.string(),
-                commands.size() > 1 ? "; with several inputs, put {name} in it, and give them different names" : ""));
+            throw UsageError(fmt::format("{} is named for two outputs{}", path.string(),
+                                         commands.size() > 1 ? "; several inputs need {name} in each output, and names "
+                                                               "that differ in more than folder and extension"
+                                                             : ""));
         }
         written.insert(path);
     };

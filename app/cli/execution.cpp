@@ -83,7 +83,7 @@ int execute_comparison(const Command& command) {
     return was_interrupted() ? 1 : 0;
 }
 
-/// On one rank, the points that finished are written even if the sweep is cancelled.
+/// The points that finished are written even if the sweep is cancelled, on all ranks.
 int execute_sweep(const Command& command, Ranks& ranks) {
     const Sweep sweep{command.recipe, command.sweep};
     std::vector<SweepPoint> points;
@@ -98,12 +98,12 @@ int execute_sweep(const Command& command, Ranks& ranks) {
                 ranks);
         });
     } catch (const Cancelled&) {
-        if (ranks.count() > 1) {
-            throw;
-        }
         fmt::print(stderr, "Cancelled after {} of {} points\n", points.size(), sweep.shape().size());
     }
     points = gathered(points, ranks);
+    if (const auto stopped = std::ranges::count(ranks.each(int{was_interrupted()}), 1); stopped % ranks.count() != 0) {
+        throw Error("a rank was stopped before the others");
+    }
     if (ranks.index() > 0) {
         return 0;
     }

@@ -26,19 +26,23 @@ std::size_t rounded_up(std::size_t bytes, std::size_t unit) {
 
 /// The rest is for the program itself.
 std::size_t arrays_quota() {
-    return process_memory_quota() / 4 * 3;
+    const std::size_t quota = process_memory_quota();
+    return quota - std::min(quota / 8 * 7, std::max<std::size_t>(quota / 4, 96 << 20));
+}
+
+/// The heap keeps its pages between runs, unless memory is tight: with many threads, unmapping and faulting take turns
+/// on one lock.
+void tune_heap(bool is_tight) {
+    mallopt(M_MMAP_THRESHOLD, (is_tight ? 1 : 32) << 20);
+    mallopt(M_TRIM_THRESHOLD, (is_tight ? 4 : 256) << 20);
+    mallopt(M_TOP_PAD, (is_tight ? 1 : 4) << 20);
 }
 
 /// Keeps large blocks between runs, because faulting a grid's pages in again takes as long as transforming it.
 /// It holds little more than was once in use.
 class BlockPool {
 public:
-    BlockPool() {
-        // The heap too keeps its pages between runs: with many threads, unmapping and faulting take turns on one lock.
-        mallopt(M_MMAP_THRESHOLD, 32 << 20);
-        mallopt(M_TRIM_THRESHOLD, 256 << 20);
-        mallopt(M_TOP_PAD, 4 << 20);
-    }
+    BlockPool() { tune_heap(false); }
     BlockPool(const BlockPool&) = delete;
     BlockPool& operator=(const BlockPool&) = delete;
     ~BlockPool() { trim(0); }
@@ -52,8 +56,9 @@ public:
             idle_.erase(block);
         } else {
             const MemoryLimit limit = MemoryLimit::current();
-            const std::size_t most =
-                std::min({most_used_ + most_used_ / 4, arrays_quota(), limit.is_for_host ? limit.bytes : SIZE_MAX});
+            const std::size_t allowed = std::min(arrays_quota(), limit.is_for_host ? limit.bytes : SIZE_MAX);
+            tune_heap(allowed < std::size_t{4} << 30U);
+            const std::size_t most = std::min(most_used_ + most_used_ / 4, allowed);
             trim(std::max(most, used_ + bytes) - used_ - bytes);
             memory = std::aligned_alloc(huge_page, bytes);
             if (memory == nullptr) {

@@ -72,6 +72,8 @@ constexpr auto units = std::to_array<Unit>({
     {Dimension::bytes, "MiB", 0x1p20},
     {Dimension::bytes, "GiB", 0x1p30},
     {Dimension::bytes, "TiB", 0x1p40},
+    {Dimension::bytes, "M", 0x1p20, false},
+    {Dimension::bytes, "G", 0x1p30, false},
     {Dimension::bytes, "MB", 1e6, false},
     {Dimension::bytes, "GB", 1e9, false},
     {Dimension::bytes, "TB", 1e12, false},

@@ -13,11 +13,24 @@
 #include <casacore/tables/Tables/TableRecord.h>
 
 #include <algorithm>
+#include <mutex>
 
 namespace phasor {
 namespace {
 
 namespace cc = casacore;
+
+/// casacore shares one table among all who open it, and is not safe from two threads.
+std::recursive_mutex casacore_mutex;
+
+template <class Open>
+std::shared_ptr<const cc::Table> opened(Open open) {
+    const std::scoped_lock lock(casacore_mutex);
+    return {new cc::Table(open(cc::TableLock(cc::TableLock::NoLocking))), [](const cc::Table* table) {
+                const std::scoped_lock closing(casacore_mutex);
+                delete table;
+            }};
+}
 
 template <class T>
 CasaArray<T> shared(cc::Array<T> array) {
@@ -27,23 +40,28 @@ CasaArray<T> shared(cc::Array<T> array) {
 
 } // namespace
 
-CasaTable::CasaTable(const std::string& path) : CasaTable(cc::Table(path, cc::TableLock(cc::TableLock::NoLocking))) {}
-
-CasaTable::CasaTable(const cc::Table& table) : table_(std::make_shared<cc::Table>(table)) {}
+CasaTable::CasaTable(const std::string& path)
+    : table_(opened([&](const cc::TableLock& lock) { return cc::Table(path, lock); })) {}
 
 CasaTable CasaTable::subtable(const std::string& name) const {
-    return CasaTable(table_->keywordSet().asTable(cc::String(name), cc::TableLock(cc::TableLock::NoLocking)));
+    CasaTable part = *this;
+    part.table_ =
+        opened([&](const cc::TableLock& lock) { return table_->keywordSet().asTable(cc::String(name), lock); });
+    return part;
 }
 
 std::size_t CasaTable::rows() const {
+    const std::scoped_lock lock(casacore_mutex);
     return table_->nrow();
 }
 
 bool CasaTable::has(const std::string& column, std::size_t row) const {
+    const std::scoped_lock lock(casacore_mutex);
     return table_->tableDesc().isColumn(column) && cc::TableColumn(*table_, column).hasContent(row);
 }
 
 std::vector<std::string> CasaTable::complex_columns() const {
+    const std::scoped_lock lock(casacore_mutex);
     std::vector<std::string> names;
     for (const cc::String& name : table_->tableDesc().columnNames()) {
         const cc::ColumnDesc& column = table_->tableDesc()[name];
@@ -56,16 +74,19 @@ std::vector<std::string> CasaTable::complex_columns() const {
 
 template <class T>
 CasaArray<T> CasaTable::scalars(const std::string& column) const {
+    const std::scoped_lock lock(casacore_mutex);
     return shared<T>(cc::ScalarColumn<T>(*table_, column).getColumn());
 }
 
 std::vector<std::string> CasaTable::texts(const std::string& column) const {
+    const std::scoped_lock lock(casacore_mutex);
     const auto values = cc::ScalarColumn<cc::String>(*table_, column).getColumn().tovector();
     return {values.begin(), values.end()};
 }
 
 template <class T>
 CasaArray<T> CasaTable::arrays(const std::string& column, const RowNumbers& rows) const {
+    const std::scoped_lock lock(casacore_mutex);
     if (*std::max_element(rows.begin(), rows.end()) >= table_->nrow()) {
         throw Error("it refers to a row of " + column + " that does not exist");
     }
@@ -74,6 +95,7 @@ CasaArray<T> CasaTable::arrays(const std::string& column, const RowNumbers& rows
 }
 
 std::string CasaTable::frame(const std::string& column, std::size_t row) const {
+    const std::scoped_lock lock(casacore_mutex);
     const cc::TableRecord keywords = cc::TableColumn(*table_, column).keywordSet();
     if (!keywords.isDefined("MEASINFO")) {
         return {};

@@ -49,8 +49,6 @@ public:
     [[nodiscard]] std::string frame(const std::string& column, std::size_t row) const;
 
 private:
-    explicit CasaTable(const casacore::Table& table);
-
     std::shared_ptr<const casacore::Table> table_;
 };
 

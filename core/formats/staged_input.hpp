@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/base/engine.hpp"
-#include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
 #include "core/formats/input_identity.hpp"
 
@@ -22,14 +21,13 @@ public:
     template <class Load, class Upload, class Work>
     void prepare(const Settings& settings, std::span<const std::string_view> groups, Result& result, Progress& progress,
                  Load load, Upload upload, Work work) {
-        if (InputIdentity identity(settings, groups); identity_ != identity || limit_ != MemoryLimit::current()) {
+        if (InputIdentity identity(settings, groups); identity_ != identity) {
             progress.begin(settings.is_simulated() ? "Simulating" : "Reading");
             const Stopwatch watch;
             auto input = std::make_unique<Input>(load());
             processor_.reset();
             input_ = std::move(input);
             identity_ = std::move(identity);
-            limit_ = MemoryLimit::current();
             result.milliseconds.load += watch.milliseconds();
         }
         if (const auto backend = settings.choice<Backend>("backend");
@@ -78,7 +76,6 @@ private:
     std::unique_ptr<Input> input_;
     std::unique_ptr<Processor> processor_; ///< reads `input_`
     Backend backend_ = Backend::automatic;
-    MemoryLimit limit_;
     std::vector<std::string> notes_;
 };
 

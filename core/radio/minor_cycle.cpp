@@ -14,7 +14,7 @@ class Responses {
 public:
     Responses(const std::vector<Component>& pixels, const Psf& psf)
         : psf_(psf), slots_(pixels.size(), unseen),
-          most_kept_(static_cast<int>(lesser((std::size_t{32} << 20U) / pixels.size(), pixels.size()))),
+          most_kept_(static_cast<int>(lesser(room() / pixels.size(), pixels.size()))),
           kept_((most_kept_ + 1) * pixels.size()) {
         for (const Component& point : pixels) {
             rows_.push_back(point.pixel.row);
@@ -47,6 +47,9 @@ public:
 private:
     static constexpr int unseen = -2;
     static constexpr int seen = -1;
+
+    /// In numbers.
+    static std::size_t room() { return lesser<std::size_t>(128 << 20, free_bytes<Cpu>() / 2) / sizeof(float); }
 
     const Psf& psf_;
     std::vector<int> rows_;

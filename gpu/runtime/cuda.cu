@@ -10,7 +10,7 @@
 namespace phasor::gpu {
 namespace {
 
-std::atomic<cudaError_t> fatal_error = cudaSuccess; ///< one that CUDA does not recover from
+std::atomic<const char*> fatal_fault = nullptr;
 
 const cudaDeviceProp& properties() {
     static const cudaDeviceProp first_device = [] {
@@ -57,30 +57,36 @@ std::optional<std::string> find_obstacle() {
 std::optional<std::string> why_unavailable() {
     static const std::optional<std::string> obstacle = find_obstacle();
     if (!obstacle && Cuda::has_failed()) {
-        return std::string("it has failed until Phasor is started again: ") + cudaGetErrorString(fatal_error);
+        return std::string("it has failed until Phasor is started again: ") + fatal_fault.load();
     }
     return obstacle;
 }
 
+void give_up(const char* why) {
+    fatal_fault = why;
+}
+
+std::size_t bytes_in_use() {
+    return memory_meter<Cuda>.used();
+}
+
 void check(cudaError_t status) {
-    if (status == cudaSuccess) {
-        return;
+    if (status != cudaSuccess && !Cuda::has_failed()) {
+        const cudaError_t lasting = cudaStreamQuery(cudaStreamPerThread);
+        cudaGetLastError(); // or the next launch would be blamed for it
+        if (lasting == cudaSuccess || lasting == cudaErrorNotReady) {
+            const std::string why = std::string("GPU: ") + cudaGetErrorString(status);
+            status == cudaErrorMemoryAllocation ? throw OutOfMemory(why) : throw Error(why);
+        }
+        give_up(cudaGetErrorString(lasting));
     }
-    const cudaError_t lasting = cudaStreamQuery(cudaStreamPerThread);
-    cudaGetLastError(); // or the next launch would be blamed for it
-    const std::string why = std::string("GPU: ") + cudaGetErrorString(status);
-    if (status == cudaErrorMemoryAllocation) {
-        throw OutOfMemory(why);
+    if (Cuda::has_failed()) {
+        throw Error(std::string("GPU: ") + fatal_fault.load() + ". With the back end auto, the next run takes the CPU");
     }
-    if (lasting != cudaSuccess && lasting != cudaErrorNotReady) {
-        fatal_error = lasting;
-        throw Error(why + ". With the back end auto, the next run takes the CPU");
-    }
-    throw Error(why);
 }
 
 bool Cuda::has_failed() {
-    return fatal_error != cudaSuccess;
+    return fatal_fault != nullptr;
 }
 
 const DeviceLimits& limits() {

@@ -41,6 +41,16 @@ TEST_F(ManyRuns, OneBadFileInAListCostsNoOther) {
     EXPECT_TRUE(std::filesystem::exists(folder_ / "volcano.npy")) << output_;
 }
 
+TEST_F(ManyRuns, EachInputMayHaveFilesOfItsOwn) {
+    EXPECT_EQ(
+        shell(
+            "phasor-cli unwrap preset:volcano preset:fault --out 'wrapped={name}.npy' --out 'coherence={name}-c.npy';"
+            "rm fault-c.npy; phasor-cli unwrap volcano.npy fault.npy --coherence '{name}-c.npy' --out '{name}-u.npy'"),
+        1);
+    EXPECT_THAT(output_, HasSubstr("cannot read fault-c.npy"));
+    EXPECT_TRUE(std::filesystem::exists(folder_ / "volcano-u.npy"));
+}
+
 TEST_F(ManyRuns, OutputsOfAListNeverMeetEachOtherOrAnInput) {
     EXPECT_EQ(image("a.uvfits b.uvfits --out one.fits"), 2);
     EXPECT_THAT(output_, HasSubstr("{name}"));
@@ -112,10 +122,12 @@ TEST_F(UnderMpirun, AFailedRankEndsTheJobAndNothingIsWritten) {
     EXPECT_EQ(shell("test ! -e out.fits"), 0);
 }
 
-TEST_F(UnderMpirun, AStoppedRankLeavesNoPartOfASweep) {
+TEST_F(UnderMpirun, PartOfASweepIsWrittenOnlyIfAllRanksAreStopped) {
     const std::string job = "phasor-cli sweep a.uvfits --method direct --vary size=8,8192 --out out.csv";
     EXPECT_NE(shell(std::string(mpirun) + "-n 1 " + job + " : -n 1 timeout --foreground 2 " + job), 0);
     EXPECT_EQ(shell("test ! -e out.csv"), 0);
+    EXPECT_NE(shell(std::string(mpirun) + "-n 2 timeout --foreground 5 " + job), 0);
+    EXPECT_EQ(shell("test $(wc -l < out.csv) = 2"), 0);
 }
 
 } // namespace

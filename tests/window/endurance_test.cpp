@@ -123,6 +123,17 @@ TEST(Endurance, TwoThousandRandomActionsLeaveNoStaleImageAndNoGrowth) {
     RecordProperty("heap_bytes", testing::PrintToString(heaps));
 }
 
+TEST(Endurance, ALowerMemoryLimitDoesNotCountWhatIsOnScreen) {
+    WindowDriver driver;
+    driver.open("preset:stripmap");
+    driver.type("memory-limit", "12MiB");
+    for (const char* level : {"-30", "-31"}) {
+        driver.settle();
+        EXPECT_THAT(driver.banner(), HasSubstr("Note: the padded array does not fit"));
+        driver.type("side-lobes", level);
+    }
+}
+
 void expect_to_survive_a_gpu_fault() {
     WindowDriver driver;
     driver.open("preset:stripmap");
@@ -130,11 +141,11 @@ void expect_to_survive_a_gpu_fault() {
     driver.settle();
     const Recipe work = driver.window.workspace().form().recipe();
     EXPECT_EQ(driver.result().backend, "cuda");
-    const std::array<Pixel, 1> far_outside{{{1 << 30, 0}}};
-    EXPECT_FAILS_SAYING(driver.result().layers.front().raster->values_at(far_outside), "the next run takes the CPU");
+    gpu::give_up("a fault, for the test"); // a real one may stop the display too
+    EXPECT_FAILS_SAYING(driver.result().layers.front().raster->statistics(), "the next run takes the CPU");
     driver.view().zoom_by(2);
     driver.choose("reading", "phase");
-    driver.click_image({100, 100});
+    driver.click_image(driver.view().figure().centre);
     EXPECT_THAT(driver.banner(), HasSubstr("GPU"));
     EXPECT_EQ(driver.window.workspace().form().recipe(), work);
     driver.press(Qt::Key_R);
@@ -147,7 +158,7 @@ TEST(Endurance, AGpuFaultLeavesTheWorkToGoOnOnTheCpu) {
         GTEST_SKIP() << "No GPU: " << *obstacle;
     }
     if (qEnvironmentVariableIsEmpty("PHASOR_TEST_GPU_FAULT")) {
-        GTEST_SKIP() << "It leaves the GPU unusable for the tests after it; run it alone, with PHASOR_TEST_GPU_FAULT=1";
+        GTEST_SKIP() << "It keeps the tests after it off the GPU; run it last, with PHASOR_TEST_GPU_FAULT=1";
     }
     expect_to_survive_a_gpu_fault();
 }
