@@ -13,14 +13,14 @@ namespace {
 
 std::mutex planner_mutex; // FFTW's planner is not reentrant
 
-void* make_plan(int length, int sign, Complex<float>* line) {
+std::shared_ptr<void> make_plan(int length, int sign, Complex<float>* line) {
     auto* data = reinterpret_cast<fftwf_complex*>(line);
-    return fftwf_plan_dft_1d(length, data, data, sign, FFTW_ESTIMATE);
+    return {fftwf_plan_dft_1d(length, data, data, sign, FFTW_ESTIMATE), fftwf_destroy_plan};
 }
 
-void* make_plan(int length, int sign, Complex<double>* line) {
+std::shared_ptr<void> make_plan(int length, int sign, Complex<double>* line) {
     auto* data = reinterpret_cast<fftw_complex*>(line);
-    return fftw_plan_dft_1d(length, data, data, sign, FFTW_ESTIMATE);
+    return {fftw_plan_dft_1d(length, data, data, sign, FFTW_ESTIMATE), fftw_destroy_plan};
 }
 
 void execute(void* plan, Complex<float>* line) {
@@ -50,13 +50,13 @@ int fast_fft_length(double minimum) {
 
 template <class Real>
 LineFft<Real>::LineFft(int length, FftDirection direction) {
-    static std::map<std::pair<int, FftDirection>, void*> plans;
+    static std::map<std::pair<int, FftDirection>, std::shared_ptr<void>> plans;
     const std::scoped_lock lock(planner_mutex);
-    void*& plan = plans[{length, direction}];
+    std::shared_ptr<void>& plan = plans[{length, direction}];
     if (plan == nullptr) {
         plan = make_plan(length, static_cast<int>(direction), Buffer<Complex<Real>, Cpu>(length).data());
     }
-    plan_ = plan;
+    plan_ = plan.get();
 }
 
 template <class Real>

@@ -123,8 +123,9 @@ TEST_F(UnderMpirun, AFailedRankEndsTheJobAndNothingIsWritten) {
 }
 
 TEST_F(UnderMpirun, PartOfASweepIsWrittenOnlyIfAllRanksAreStopped) {
-    const std::string job = "phasor-cli sweep a.uvfits --method direct --vary size=8,8192 --out out.csv";
+    const std::string job = "phasor-cli image a.uvfits --method direct --vary size=8,8192 --out out.csv";
     EXPECT_NE(shell(std::string(mpirun) + "-n 1 " + job + " : -n 1 timeout --foreground 2 " + job), 0);
+    EXPECT_THAT(output_, HasSubstr("stopped before the others"));
     EXPECT_EQ(shell("test ! -e out.csv"), 0);
     EXPECT_NE(shell(std::string(mpirun) + "-n 2 timeout --foreground 5 " + job), 0);
     EXPECT_EQ(shell("test $(wc -l < out.csv) = 2"), 0);

@@ -13,7 +13,8 @@ protected:
     /// Runs shell text in the scratch folder with no display, and returns its exit status.
     int shell(const std::string& text) {
         const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path().string();
-        folder_.write("script", text);
+        const bool has_mpi = text.find("mpirun") != std::string::npos; // which leaks
+        folder_.write("script", has_mpi ? "export ASAN_OPTIONS=detect_leaks=0\n" + text : text);
         const int status =
             std::system(fmt::format("cd '{}' && env -u DISPLAY PATH=\"{}:$PATH\" sh -e script > log 2>&1",
                                     folder_.path().string(), programs)

@@ -119,7 +119,8 @@ TEST(Endurance, TwoThousandRandomActionsLeaveNoStaleImageAndNoGrowth) {
         }
     }
     EXPECT_THAT(arrays, testing::Each(arrays.front()));
-    EXPECT_LT(heaps.back() - heaps.front(), 16 << 20) << testing::PrintToString(heaps);
+    // The history and the caches of transforms fill early on.
+    EXPECT_LT(heaps.back() - heaps[1], 16 << 20) << testing::PrintToString(heaps);
     RecordProperty("heap_bytes", testing::PrintToString(heaps));
 }
 
