@@ -216,7 +216,7 @@ private:
         const SourceSearch search{shape_of(beam, job_.rule.cell), settings_.number("source-threshold"),
                                   3 * lesser(settings_.number("accuracy"), 1e-3) *
                                       result.layer("dirty").statistics.maximum,
-                                  std::ranges::count(always_positive, visibilities().info.polarisation) == 0};
+                                  std::ranges::count(always_positive, visibilities().info.polarisation) == 0, !clean_};
         const std::vector<FoundSource> sources =
             find_sources(*image.raster, local_noise(result, beam), search, imager(), progress);
         std::vector<Match> matches;

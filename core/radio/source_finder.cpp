@@ -65,6 +65,14 @@ private:
     float sign_ = 1;
 };
 
+/// A PSF is like its beam only above half its peak. Its skirt would be fitted as a far larger source.
+void cut_to_main_lobe(std::vector<Component>& island, double beam_width) {
+    std::erase_if(island, [&, peak = island.front()](const Component& point) {
+        const double distance = std::hypot(point.pixel.row - peak.pixel.row, point.pixel.column - peak.pixel.column);
+        return point.value < peak.value / 2 && distance > greater(beam_width / 2, 1.5);
+    });
+}
+
 /// A free shape costs accuracy, so it is kept only where it is clearly larger than the beam.
 FoundSource measure(const std::vector<Component>& whole, const GaussianShape& beam, double noise) {
     // Pixels within a beam tell next to nothing new, so a few hundred do.
@@ -104,7 +112,8 @@ std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noi
         return std::tuple(-std::abs(point.value), point.pixel.row, point.pixel.column);
     });
 
-    Islands islands(image, beam.widths(1).value_or(Beam{}).major);
+    const Beam widths = beam.widths(1).value_or(Beam{});
+    Islands islands(image, widths.major);
     std::vector<std::vector<Component>> claimed;
     std::vector<float> signs;
     for (auto point = bright.begin(); point != bright.end() && claimed.size() < most_sources; ++point) {
@@ -116,6 +125,9 @@ std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noi
     std::vector<FoundSource> sources(claimed.size());
     parallel_for(claimed.size(), [&](std::size_t index) {
         progress.throw_if_cancelled();
+        if (search.is_dirty) {
+            cut_to_main_lobe(claimed[index], widths.minor);
+        }
         sources[index] = measure(claimed[index], beam, noise.at(claimed[index].front().pixel));
         sources[index].flux *= signs[index];
         sources[index].fit.peak *= signs[index];

@@ -20,6 +20,7 @@ struct SourceSearch {
     double threshold; ///< times the local noise
     double faintest;  ///< below which the plan's own error could make a peak
     bool takes_negatives;
+    bool is_dirty;
 };
 
 /// The brightest first.

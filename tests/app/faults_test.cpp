@@ -55,12 +55,20 @@ TEST_F(Faults, WhatIsPastALimitOrClaimsTooMuchIsRefusedUnderCaps) {
                                            {"unwrap wide.vrt", "from 1 to 4194304"},
                                            {"unwrap pipe.npy", "not an ordinary file"},
                                            {"image simulation --layout long.txt", "64 MiB"},
-                                           {"image simulation --times 100000 --channels 1000", "too many"},
-                                           {"image simulation --size 32768", "of memory"},
-                                           {"unwrap simulation --rows 20000 --columns 20000", "of memory"}}) {
+                                           {"image simulation --times 100000 --channels 1000", "too many"}}) {
         EXPECT_EQ(shell(fmt::format("{} ulimit -t 60; phasor-cli {} --backend cpu", memory_cap(1000), arguments)), 1)
             << arguments;
         EXPECT_THAT(output_, HasSubstr(words)) << arguments;
+    }
+}
+
+TEST_F(Faults, WhatCannotBeCutToItsQuotaIsRefused) {
+    if (memory_cap(1000).empty()) {
+        GTEST_SKIP() << "The address sanitizer runs under no quota";
+    }
+    for (const char* arguments : {"image simulation --size 32768", "unwrap simulation --rows 20000 --columns 20000"}) {
+        EXPECT_EQ(shell(fmt::format("{} ulimit -t 60; phasor-cli {} --backend cpu", memory_cap(1000), arguments)), 1);
+        EXPECT_THAT(output_, HasSubstr("of memory")) << arguments;
     }
 }
 

@@ -81,6 +81,17 @@ TEST_P(Cleaning, AGaussianIsMeasuredAndWrittenAsARegion) {
                 testing::ContainsRegex("icrs\nellipse.9[01].*,1(1[789]|2[012])\\.[0-9]+. # text"));
 }
 
+TEST_P(Cleaning, ADirtyImagesSkirtIsNotTakenForTheSource) {
+    for (const char* size : {"64", "256"}) {
+        const Result result = image("simulation", {{"sky", folder_.write("sky.txt", "90.01 -26.7 2.5")},
+                                                   {"declination", "-26.7deg"},
+                                                   {"size", size},
+                                                   {"cell", "60arcsec"},
+                                                   {"find-sources", "yes"}});
+        EXPECT_NEAR(figure(result, 0, "flux_jy"), 2.5, 0.25); // this PSF is sharper than a Gaussian
+    }
+}
+
 TEST_P(Cleaning, SaysWhenSideLobesStopItAndListsNoRounding) {
     const Parameters few{{"layout", "meerkat"},    {"frequency", "1.4GHz"}, {"duration", "2h"},
                          {"channels", "2"},        {"size", "128"},         {"cell", "6arcsec"},
