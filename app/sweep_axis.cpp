@@ -55,7 +55,7 @@ SweepAxis parse_sweep_axis(const EngineDescription& engine, const std::string& p
     SweepAxis axis{parameter, split(text, has(';') ? ';' : ',')};
     if (const auto parts = split(text, ':');
         has(':') && described.is_number() && !parts.empty() &&
-        !(described.dimension == Dimension::angle && axis.values.size() > 1)) { // a list of angles may have colons
+        (described.dimension != Dimension::angle || axis.values.size() <= 1)) { // a list of angles may have colons
         axis.values = spread(described, parts);
     }
     if (axis.values.empty() || axis.values.size() > most_sweep_points) {

@@ -32,7 +32,7 @@ public:
     std::vector<T> each(const T& mine) {
         static_assert(std::is_trivially_copyable_v<T>);
         std::vector<T> all;
-        for (std::string bytes : exchange(std::string(reinterpret_cast<const char*>(&mine), sizeof mine))) {
+        for (const std::string& bytes : exchange(std::string(reinterpret_cast<const char*>(&mine), sizeof mine))) {
             bytes.copy(reinterpret_cast<char*>(&all.emplace_back(mine)), sizeof mine);
         }
         return all;

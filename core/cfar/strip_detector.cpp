@@ -120,7 +120,7 @@ private:
         const std::size_t line = pieces_in_flight * (sizeof(Complex<float>) + bytes_per_raw_sample) * length;
         const std::size_t free = free_bytes();
         require_memory(static_cast<double>(line * (margin + 1)), free, "detecting in strips");
-        const std::size_t worthwhile =
+        const auto worthwhile =
             greater<std::size_t>(largest_piece_bytes / sizeof(Complex<float>) / length, 8 * margin + 1);
         return static_cast<int>(lesser(free / line, worthwhile)) - margin;
     }

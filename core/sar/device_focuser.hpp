@@ -155,7 +155,7 @@ private:
 
     /// With room for the transforms' scratch memory.
     [[nodiscard]] bool fits(std::size_t values) const {
-        const std::size_t scratch = greater<std::size_t>(values / 8, Device::reads_host_memory ? 0 : 2 << 20);
+        const auto scratch = greater<std::size_t>(values / 8, Device::reads_host_memory ? 0 : 2 << 20);
         return (values + scratch) * sizeof(Complex<float>) <= this->free_bytes();
     }
 
