@@ -22,6 +22,11 @@ FitsFile open_fits(const std::filesystem::path& path) {
     return FitsFile::open(path);
 }
 
+int identifier(double number, std::string_view table) {
+    return std::abs(number) < 1e9 ? static_cast<int>(number)
+                                  : throw Error(fmt::format("a row of the {} table has the number {}", table, number));
+}
+
 /// The offset of each IF from the FREQ axis, for one frequency set-up.
 struct FrequencySetup {
     int id = 1;
@@ -90,7 +95,7 @@ private:
             const auto offsets = file_.numbers("FREQOFF");
             for (std::size_t i = 0; i < std::min({ids.size(), names.size(), longitudes.size(), latitudes.size()});
                  ++i) {
-                const auto id = static_cast<int>(ids[i][0]);
+                const int id = identifier(ids[i][0], "SU");
                 fields_.push_back({id,
                                    names[i],
                                    {longitudes[i][0] * degree, latitudes[i][0] * degree},
@@ -112,7 +117,7 @@ private:
             for (std::size_t i = 0; i < std::min(ids.size(), offsets.size()) && offsets[i].size() >= bands; ++i) {
                 const bool has_widths = !widths.empty() && widths[i].size() >= bands;
                 setups_.push_back(
-                    {static_cast<int>(ids[i][0]), offsets[i], has_widths ? widths[i] : std::vector<double>{}});
+                    {identifier(ids[i][0], "FQ"), offsets[i], has_widths ? widths[i] : std::vector<double>{}});
             }
         }
         if (setups_.empty() && bands > 1) {

@@ -1,5 +1,9 @@
 #include "core/base/random.hpp"
+#include "core/formats/visibility_file.hpp"
 #include "tests/fuzz/parsers.hpp"
+#include "tests/support/checks.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/uvfits_builder.hpp"
 
 #include <gtest/gtest.h>
 
@@ -30,6 +34,14 @@ TEST(Parsers, GiveAResultOrAnErrorForDamagedInput) {
             EXPECT_NO_THROW(feed_parser(bytes)) << testing::PrintToString(bytes);
         }
     }
+}
+
+TEST(Parsers, RefuseAUvfitsTableWhoseRowHasNoUsableNumber) {
+    const ScratchFolder folder;
+    const UvfitsBuilder file{.groups = {{1e-6F, 0, 0, 258, 1, 0, 1, 1, 0, 1}},
+                             .tables = {{"AIPS FQ", {{"FRQSEL", {{3e233}}}, {"IF FREQ", {{0}}}}}}};
+    Progress progress;
+    EXPECT_FAILS_SAYING(read_visibilities(folder.write("a.uvfits", file.bytes()), {}, progress), "the FQ table");
 }
 
 } // namespace
