@@ -19,6 +19,12 @@ std::shared_ptr<const Raster> host_raster(Buffer<T, Cpu> pixels, Shape shape, Re
     return make_raster(std::move(pixels), shape, reading);
 }
 
+std::shared_ptr<const Raster> raster_of_block(const Complex<float>* first, std::size_t row_length, Shape shape) {
+    auto pixels = host_buffer<Complex<float>>(shape.size());
+    copy_host_block(pixels.data(), shape.columns, first, row_length, shape);
+    return host_raster(std::move(pixels), shape, Reading::decibels);
+}
+
 template std::shared_ptr<const Raster> host_raster(Buffer<Complex<float>, Cpu>, Shape, Reading);
 template std::shared_ptr<const Raster> host_raster(Buffer<float, Cpu>, Shape, Reading);
 template std::shared_ptr<const Raster> host_raster(Buffer<std::uint8_t, Cpu>, Shape, Reading);

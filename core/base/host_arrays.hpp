@@ -47,4 +47,7 @@ void download_block(T* to, int to_columns, const T* block, Shape size) {
 template <class T>
 std::shared_ptr<const Raster> host_raster(Buffer<T, Cpu> pixels, Shape shape, Reading reading);
 
+/// A copy of a block of a host array, read in decibels.
+std::shared_ptr<const Raster> raster_of_block(const Complex<float>* first, std::size_t row_length, Shape shape);
+
 } // namespace phasor

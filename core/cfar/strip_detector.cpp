@@ -227,10 +227,7 @@ private:
     }
 
     static std::shared_ptr<const Raster> first_channel(const ChainPlan& plan, const Complex<float>* lines, int length) {
-        const Shape shape{plan.map.rows, length};
-        auto pixels = host_buffer<Complex<float>>(shape.size());
-        copy_host_block(pixels.data(), length, lines, Shape{plan.channels, length}.size(), shape);
-        return host_raster(std::move(pixels), shape, Reading::decibels);
+        return raster_of_block(lines, Shape{plan.channels, length}.size(), {plan.map.rows, length});
     }
 
     std::unique_ptr<Detector> model_;

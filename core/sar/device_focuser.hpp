@@ -29,9 +29,7 @@ public:
         if (input_.data() != nullptr && fits(host_.size())) {
             return make_raster(cropped<Device>(input_.data(), shape_, {{}, shape_}), shape_, Reading::decibels);
         }
-        auto copy = host_buffer<Complex<float>>(host_.size());
-        copy_host_block(copy.data(), shape_.columns, host_.data(), shape_.columns, shape_);
-        return host_raster(std::move(copy), shape_, Reading::decibels);
+        return raster_of_block(host_.data(), shape_.columns, shape_);
     }
 
     std::shared_ptr<const Raster> focus(const Plan& plan, StageTimer& timer, Progress& progress) override {

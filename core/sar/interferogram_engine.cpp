@@ -23,9 +23,7 @@ Layer image_from_file(const Settings& settings, const std::string& path, std::ve
         notes.push_back(fmt::format("{}: {}", path, note));
     }
     Layer image{.unit = "dB", .frame = array.frame};
-    auto pixels = host_buffer<Complex<float>>(array.shape.size());
-    copy_host_block(pixels.data(), array.shape.columns, array.pairs(), array.shape.columns, array.shape);
-    image.fill(host_raster(std::move(pixels), array.shape, Reading::decibels));
+    image.fill(raster_of_block(array.pairs(), array.shape.columns, array.shape));
     return image;
 }
 
