@@ -4,51 +4,14 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_program(XVFB_RUN xvfb-run REQUIRED)
 include(GoogleTest)
 
-add_library(test_support STATIC
-    support/backends.cpp
-    support/checks.cpp
-    support/files.cpp
-    support/measurement_set_builder.cpp
-    support/radio_oracle.cpp
-    support/uvfits_builder.cpp
-)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
 set_source_files_properties(support/measurement_set_builder.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
 target_compile_definitions(test_support PRIVATE PHASOR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC phasor_app GTest::gmock PkgConfig::CFITSIO)
 
-add_executable(phasor-tests
-    app/cli_test.cpp
-    app/chain_test.cpp
-    app/cluster_test.cpp
-    app/faults_test.cpp
-    app/memory_test.cpp
-    app/workbench_test.cpp
-    base/parameter_test.cpp
-    base/overlap_test.cpp
-    base/raster_test.cpp
-    base/sky_frame_test.cpp
-    base/worker_test.cpp
-    cfar/detector_test.cpp
-    cfar/engine_test.cpp
-    formats/array_file_test.cpp
-    formats/measurement_set_test.cpp
-    formats/text_files_test.cpp
-    formats/uvfits_test.cpp
-    fuzz/mutation_test.cpp
-    fuzz/parsers.cpp
-    radio/engine_test.cpp
-    radio/clean_test.cpp
-    radio/selection_test.cpp
-    radio/shared_imaging_test.cpp
-    radio/imaging_test.cpp
-    radio/kernel_test.cpp
-    radio/real_data_test.cpp
-    radio/simulator_test.cpp
-    sar/engine_test.cpp
-    sar/focusing_test.cpp
-    unwrap/engine_test.cpp
-    unwrap/solver_test.cpp
-)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS app/*.cpp base/*.cpp cfar/*.cpp formats/*.cpp radio/*.cpp sar/*.cpp unwrap/*.cpp)
+add_executable(phasor-tests ${test_sources} fuzz/mutation_test.cpp fuzz/parsers.cpp)
 target_link_libraries(phasor-tests PRIVATE test_support GTest::gtest_main PkgConfig::MATIO nlohmann_json::nlohmann_json)
 add_dependencies(phasor-tests phasor-cli)
 gtest_discover_tests(phasor-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
