@@ -1,6 +1,6 @@
 #pragma once
 
-// The text files that the radio simulator reads. docs/formats.md describes them.
+// The text files that the radio simulator reads. docs/radio-files.md describes them.
 
 #include "core/base/sky_frame.hpp"
 #include "core/formats/array_file.hpp"
