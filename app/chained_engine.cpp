@@ -37,7 +37,9 @@ public:
         const LimitScope scope(limit_);
         Result result = last_->run(settings.fed_by(feeds), progress);
         for (const Feed& feed : feeds) {
-            result.add_notes(feed.result->notes);
+            for (const Note& note : feed.result->notes) {
+                result.add_note(note.text); // its remedy is for the source's parameters
+            }
         }
         result.milliseconds.load += feeds.empty() ? 0 : upstream;
         return result;

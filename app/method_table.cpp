@@ -81,8 +81,8 @@ void compare_methods(const Recipe& recipe, Progress& progress, const std::functi
             set("sources", result.metric("source_count").value_or(NAN));
             set("error", result.metric("error").value_or(NAN));
             const auto stopped = std::ranges::find_if(
-                result.notes, [](const std::string& note) { return note.starts_with(radio::stopped_early); });
-            set("remark", stopped == result.notes.end() ? "" : stopped->substr(0, stopped->find(", ")));
+                result.notes, [](const Note& note) { return note.text.starts_with(radio::stopped_early); });
+            set("remark", stopped == result.notes.end() ? "" : stopped->text.substr(0, stopped->text.find(", ")));
             result = {};
             set("gpu_ms", has_gpu ? imaging_time(*on_gpu, own, "cuda", progress) : NAN);
             set("cpu_ms", imaging_time(*on_cpu, own, "cpu", progress));

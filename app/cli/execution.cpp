@@ -145,8 +145,8 @@ int execute_run(const Command& command, Ranks& ranks) {
     if (ranks.count() > 1) {
         result.device += fmt::format(", and {} more rank{}", ranks.count() - 1, ranks.count() > 2 ? "s" : "");
     }
-    for (const std::string& note : result.notes) {
-        fmt::print(stderr, "Note: {}\n", note);
+    for (const Note& note : result.notes) {
+        fmt::print(stderr, "{}", summary(note));
     }
     fmt::print("{}", summary(result));
     return !write_outputs(command, result) ? 1 : result.missed_a_limit ? 3 : 0;

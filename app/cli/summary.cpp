@@ -52,6 +52,14 @@ std::string summary(const Result& result) {
     return text;
 }
 
+std::string summary(const Note& note) {
+    std::string flags;
+    for (const auto& [name, value] : note.remedy) {
+        flags += fmt::format(" --{} {}", name, value);
+    }
+    return fmt::format("Note: {}{}{}\n", note.text, flags.empty() ? "" : ". Try", flags);
+}
+
 std::string summary(const Sweep& sweep, const SweepPoint& point) {
     const Recipe recipe = sweep.recipe_at(point.place);
     const SuggestedSweep& usual = find_engine(recipe.engine).description.suggested_sweep;

@@ -242,8 +242,8 @@ void Workspace::show_run(const Run& run, bool is_new_input) {
     show_table(run);
 
     QStringList notes;
-    for (const std::string& note : result.notes) {
-        notes.push_back("Note: " + QString::fromStdString(note));
+    for (const Note& note : result.notes) {
+        notes.push_back("Note: " + QString::fromStdString(note.text));
     }
     banner_->show_notes(notes);
 }

@@ -67,9 +67,16 @@ bool Result::has_layer(std::string_view name) const {
     return std::ranges::count(layers, name, &Layer::name) > 0;
 }
 
-void Result::add_notes(const std::vector<std::string>& more) {
-    std::ranges::copy_if(more, std::back_inserter(notes),
-                         [&](const std::string& note) { return std::ranges::count(notes, note) == 0; });
+void Result::add_note(Note note) {
+    if (std::ranges::count(notes, note) == 0) {
+        notes.push_back(std::move(note));
+    }
+}
+
+void Result::add_notes(const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+        add_note(text);
+    }
 }
 
 void Result::take_times(const StageTimer& timer) {

@@ -2,6 +2,7 @@
 
 #include "core/base/chart.hpp"
 #include "core/base/layer.hpp"
+#include "core/base/note.hpp"
 #include "core/base/settings.hpp"
 #include "core/base/stage_timer.hpp"
 
@@ -78,7 +79,7 @@ struct Result {
     std::vector<Chart> charts;
     std::vector<std::shared_ptr<const Scatter>> scatters;
     std::vector<Metric> metrics;
-    std::vector<std::string> notes; ///< what the user should know, such as data left out
+    std::vector<Note> notes;
     std::shared_ptr<const Table> table;
     /// By extension, for files that hold neither a layer nor the table. They hold their own data.
     std::map<std::string, std::function<void(const std::filesystem::path&)>, std::less<>> writers;
@@ -89,8 +90,9 @@ struct Result {
     [[nodiscard]] const Layer& layer(std::string_view name) const;
     [[nodiscard]] Layer& layer(std::string_view name);
     [[nodiscard]] bool has_layer(std::string_view name) const;
-    /// Leaves out those that it has.
-    void add_notes(const std::vector<std::string>& more);
+    /// Both leave out a note that it has.
+    void add_note(Note note);
+    void add_notes(const std::vector<std::string>& texts);
 
     /// Sets the times of `compute`.
     void take_times(const StageTimer& timer);

@@ -40,7 +40,12 @@ void write_report(const std::filesystem::path& path, const Recipe& recipe, const
                   {"check", times.check},
                   {"stages", Json::object()}}},
                 {"metrics", Json::object()},
-                {"notes", result.notes}};
+                {"notes", Json::array()},
+                {"remedies", Json::object()}};
+    for (const Note& note : result.notes) {
+        report["notes"].push_back(note.text);
+        report["remedies"].update(Json(note.remedy));
+    }
     for (const auto& [name, value] : result.parameters) {
         report["parameters"][name] = to_json(value);
     }

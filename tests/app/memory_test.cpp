@@ -53,7 +53,7 @@ protected:
                                           int mebibytes, const std::string& words, bool all_layers = true) {
         changes["memory-limit"] = std::to_string(mebibytes) + "MiB";
         Result limited = run(engine, input, changes, all_layers);
-        EXPECT_THAT(limited.notes, Contains(HasSubstr(words))) << input;
+        EXPECT_THAT(notes_of(limited), Contains(HasSubstr(words))) << input;
         EXPECT_LE(limited.metric("peak_bytes"), mebibytes * 0x1p20) << input;
         changes.erase("memory-limit");
         return {std::move(limited), run(engine, input, changes, all_layers)};
@@ -162,7 +162,7 @@ TEST_P(ShortMemory, UnwrappingLeavesACardThatIsTooSmall) {
     }
     const Result moved = run("unwrap", "preset:volcano", small, false);
     EXPECT_EQ(moved.backend, "cpu");
-    EXPECT_THAT(moved.notes, Contains(HasSubstr("runs on the CPU")));
+    EXPECT_THAT(notes_of(moved), Contains(HasSubstr("runs on the CPU")));
     EXPECT_EQ(moved.metric("residues"), run("unwrap", "preset:volcano", {}).metric("residues"));
 }
 

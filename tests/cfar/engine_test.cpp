@@ -157,7 +157,7 @@ TEST_P(CfarEngine, ZeroMarginsAndInfiniteCellsAreNoData) {
     const Result result = detect(folder_ / "map.npy", {{"scale", "power"}, {"detector", "so"}, {"pfa", "1e-7"}});
     EXPECT_EQ(result.metric("detected_cells"), 1);
     EXPECT_TRUE(lists(result, 0, 306, 0.5));
-    EXPECT_THAT(result.notes, testing::ElementsAre(testing::HasSubstr("6,400 zeros")));
+    EXPECT_THAT(notes_of(result), testing::ElementsAre(testing::HasSubstr("6,400 zeros")));
 }
 
 TEST_P(CfarEngine, ThePresetsTeachWhatTheySay) {

@@ -50,7 +50,7 @@ TEST_P(Cleaning, RecoversFluxesToTheCornersAndReachesTheNoise) {
             }
         }
         EXPECT_EQ(result.metric("completeness"), 1);
-        EXPECT_THAT(result.notes, testing::IsEmpty());
+        EXPECT_THAT(notes_of(result), testing::IsEmpty());
     }
 }
 
@@ -102,7 +102,7 @@ TEST_P(Cleaning, SaysWhenSideLobesStopItAndListsNoRounding) {
     }
     Parameters crowded{{"sources", "3000"}};
     crowded.insert(few.begin(), few.end());
-    EXPECT_THAT(run("radio", "simulation", crowded, false).notes,
+    EXPECT_THAT(notes_of(run("radio", "simulation", crowded, false)),
                 testing::Contains(testing::HasSubstr("side lobes and not noise")));
 }
 
@@ -131,7 +131,7 @@ TEST_P(Cleaning, ACancelledCycleIsTakenAgain) {
 
     const Result whole = run("radio", "simulation", parameters, false);
     EXPECT_NEAR(result.metric("rms").value_or(0) / whole.metric("rms").value_or(0), 1, 0.01);
-    EXPECT_THAT(whole.notes, testing::Contains(testing::HasSubstr("all its major-cycles")));
+    EXPECT_THAT(notes_of(whole), testing::Contains(testing::HasSubstr("all its major-cycles")));
 }
 
 TEST_P(Cleaning, TheErrorLayerIsTheDifferenceFromTheDirectSum) {

@@ -103,7 +103,7 @@ TEST_P(RadioEngine, ReportsStagesMemoryAndWhatItLeftOut) {
     const std::size_t kept = reweighted(samples_of(small_scene()), {}).size();
     EXPECT_EQ(result.metric("samples"), kept);
     EXPECT_EQ(result.metric("samples_too_long"), all - kept);
-    EXPECT_THAT(result.notes, testing::Contains(testing::HasSubstr("too long")));
+    EXPECT_THAT(notes_of(result), testing::Contains(testing::HasSubstr("too long")));
 }
 
 TEST_P(RadioEngine, ClassicKernelsCostAccuracyAndSaveMemory) {
@@ -134,7 +134,7 @@ TEST_P(RadioEngine, ABrightSourceOutsideTheFieldDoesNotSpoilTheAccuracy) {
     const Result result = image(folder.write("filled.uvfits", file.bytes()),
                                 {{"size", "64"}, {"cell", "0.00390625"}, {"check-pixels", "8192"}});
     EXPECT_LT(result.metric("error").value_or(1), 1e-4) << result.plan_summary;
-    EXPECT_THAT(result.notes, testing::Contains(testing::HasSubstr("finer kernels")));
+    EXPECT_THAT(notes_of(result), testing::Contains(testing::HasSubstr("finer kernels")));
 }
 
 TEST_P(RadioEngine, DefaultsKeepEverySampleAndResolveTheBeam) {

@@ -80,7 +80,7 @@ TEST_P(RealData, EachImagesAccuratelyWithNoSettings) {
     for (const char* name : {"mwa_pupa.ms", "eda2_allsky.uvfits", "vlba_m87_mojave.uvfits"}) {
         const Result result = image(file(name), {});
         EXPECT_LT(result.metric("error").value_or(1), 1e-4) << name;
-        EXPECT_THAT(result.notes, testing::IsEmpty()) << name;
+        EXPECT_THAT(notes_of(result), testing::IsEmpty()) << name;
     }
 }
 
@@ -88,7 +88,7 @@ TEST_P(RealData, AlmaFallsToItsSecondField) {
     const std::string path = unpacked("alma_multispw_multifield.ms");
     const Result result = image(path, {});
     EXPECT_LT(result.metric("error").value_or(1), 1e-4);
-    EXPECT_THAT(result.notes, testing::Contains(testing::HasSubstr("field 1 (J1423-7829)")));
+    EXPECT_THAT(notes_of(result), testing::Contains(testing::HasSubstr("field 1 (J1423-7829)")));
     EXPECT_FAILS_SAYING(image(path, {{"field", "0"}}), "field 0 has no usable sample");
 }
 

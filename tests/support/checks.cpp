@@ -41,6 +41,20 @@ double figure(const Result& result, std::size_t row, const std::string& column) 
     return std::get<double>(cell(result, row, column));
 }
 
+std::vector<std::string> notes_of(const Result& result) {
+    std::vector<std::string> texts;
+    std::ranges::transform(result.notes, std::back_inserter(texts), &Note::text);
+    return texts;
+}
+
+Remedy remedies_of(const Result& result) {
+    Remedy all;
+    for (const Note& note : result.notes) {
+        all.insert(note.remedy.begin(), note.remedy.end());
+    }
+    return all;
+}
+
 std::string failure_of(const std::function<void()>& action) {
     try {
         action();

@@ -16,6 +16,11 @@ double relative_error(const std::vector<double>& found, const std::vector<double
 Value cell(const Result& result, std::size_t row, const std::string& column);
 double figure(const Result& result, std::size_t row, const std::string& column);
 
+/// Their texts.
+std::vector<std::string> notes_of(const Result& result);
+/// Those of all its notes together.
+Remedy remedies_of(const Result& result);
+
 /// The message of what `action` throws; empty if it throws nothing.
 std::string failure_of(const std::function<void()>& action);
 
