@@ -45,7 +45,7 @@ TEST_P(Chain, ALinkGivesWhatAFileBetweenWould) {
         const Result by_file =
             run("cfar", folder_ / "image.npy", {chain.parameters.begin(), chain.parameters.end()}, false);
         const Result linked = run_chain(chain);
-        EXPECT_GE(linked.metric("target_count"), 9);
+        EXPECT_GE(measured(linked, "target_count"), 9);
         EXPECT_EQ(pixels_of(*linked.layer("mask").raster), pixels_of(*by_file.layer("mask").raster));
     }
 }
@@ -98,7 +98,7 @@ TEST_P(Chain, AnInterferogramIsTheMeanProduct) {
     }
     const Result result = run("interferogram", folder_ / "0.npy", {{"second", folder_ / "1.npy"}, {"looks", "20,15"}});
     EXPECT_EQ(result.layer("phase").raster->shape(), (Shape{6, 6}));
-    EXPECT_NEAR(result.metric("mean_coherence").value_or(0), 0.8, 0.01);
+    EXPECT_NEAR(measured(result, "mean_coherence"), 0.8, 0.01);
     EXPECT_NEAR(result.layer("phase").statistics.sum / 36, 0.4 * pi, 0.02);
     EXPECT_FAILS_SAYING(run("interferogram", folder_ / "0.npy", {}), "two focused images");
 }

@@ -24,23 +24,10 @@ private:
     const char* name_;
 };
 
-/// With their phases, if they are complex.
-std::vector<double> numbers_of(const Raster& raster) {
-    if (!raster.is_complex()) {
-        return pixels_of(raster);
-    }
-    std::vector<double> parts;
-    const HostPixels pixels = raster.to_host();
-    for (const auto [re, im] : std::get<std::vector<Complex<float>>>(pixels)) {
-        parts.insert(parts.end(), {re, im});
-    }
-    return parts;
-}
-
 void expect_same_layers(const Result& found, const Result& wanted, double tolerance) {
     for (const Layer& layer : wanted.layers) {
         if (layer.raster && layer.name != "error" && layer.name != "rms") {
-            EXPECT_LE(relative_error(numbers_of(*found.layer(layer.name).raster), numbers_of(*layer.raster)), tolerance)
+            EXPECT_LE(relative_error(pixels_of(*found.layer(layer.name).raster), pixels_of(*layer.raster)), tolerance)
                 << layer.name << " of " << wanted.plan_summary;
         }
     }
@@ -54,7 +41,7 @@ protected:
         changes["memory-limit"] = std::to_string(mebibytes) + "MiB";
         Result limited = run(engine, input, changes, all_layers);
         EXPECT_THAT(notes_of(limited), Contains(HasSubstr(words))) << input;
-        EXPECT_LE(limited.metric("peak_bytes"), mebibytes * 0x1p20) << input;
+        EXPECT_LE(measured(limited, "peak_bytes"), mebibytes * 0x1p20) << input;
         changes.erase("memory-limit");
         return {std::move(limited), run(engine, input, changes, all_layers)};
     }
@@ -76,8 +63,8 @@ TEST_P(ShortMemory, SamplesInChunksGiveTheSameImage) {
                         {"accuracy", "1e-5"}});
         const auto [limited, whole] = both("radio", "simulation", changes, 16, "chunks");
         expect_same_layers(limited, whole, 2 * std::stod(changes["accuracy"]));
-        EXPECT_EQ(limited.metric("samples"), whole.metric("samples"));
-        EXPECT_LT(limited.metric("error"), std::stod(changes["accuracy"]));
+        EXPECT_EQ(measured(limited, "samples"), measured(whole, "samples"));
+        EXPECT_LT(measured(limited, "error"), std::stod(changes["accuracy"]));
     }
 }
 
@@ -107,7 +94,7 @@ TEST_P(ShortMemory, EchoesInBlocksGiveTheSameImageInEveryMode) {
     for (const char* input : {"preset:stripmap", "preset:sliding", "preset:scansar-bursts", "preset:tops"}) {
         const auto [limited, whole] = both("sar", input, {{"looks", "2"}}, 12, "in blocks");
         expect_same_layers(limited, whole, 2e-5);
-        EXPECT_NEAR(limited.metric("entropy").value_or(0), whole.metric("entropy").value_or(1), 1e-3);
+        EXPECT_NEAR(measured(limited, "entropy"), measured(whole, "entropy"), 1e-3);
     }
 }
 
@@ -126,7 +113,7 @@ TEST_P(ShortMemory, AndForRandomSizesAndLimits) {
 }
 
 TEST_P(ShortMemory, EchoesAreFocusedInPlaceWhereThatIsEnough) {
-    const auto padded = run("sar", "preset:stripmap", {}, false).metric("padded_bytes").value_or(0);
+    const auto padded = measured(run("sar", "preset:stripmap", {}, false), "padded_bytes");
     const auto [limited, whole] =
         both("sar", "preset:stripmap", {}, static_cast<int>(1.2 * padded / 0x1p20) + 12, "in place", false);
     expect_same_layers(limited, whole, 1e-6);
@@ -150,7 +137,7 @@ TEST_P(ShortMemory, TheRadarChainWorksInStrips) {
     for (const char* input : {"preset:pulses", "preset:fmcw"}) {
         const auto [limited, whole] = both("cfar", input, {}, 4, "in strips");
         expect_same_layers(limited, whole, 1e-5);
-        EXPECT_EQ(limited.metric("target_count"), whole.metric("target_count"));
+        EXPECT_EQ(measured(limited, "target_count"), measured(whole, "target_count"));
     }
 }
 
@@ -163,7 +150,7 @@ TEST_P(ShortMemory, UnwrappingLeavesACardThatIsTooSmall) {
     const Result moved = run("unwrap", "preset:volcano", small, false);
     EXPECT_EQ(moved.backend, "cpu");
     EXPECT_THAT(notes_of(moved), Contains(HasSubstr("runs on the CPU")));
-    EXPECT_EQ(moved.metric("residues"), run("unwrap", "preset:volcano", {}).metric("residues"));
+    EXPECT_EQ(measured(moved, "residues"), measured(run("unwrap", "preset:volcano", {}), "residues"));
 }
 
 TEST_P(ShortMemory, ACardThatSharesTheHostsMemoryCopiesNoInput) {

@@ -118,7 +118,7 @@ TEST_P(CfarEngine, TheChainPutsTargetsWhereTheyAreWithTheirSnr) {
         EXPECT_NEAR(figure(result, 0, "range_m") / (speed_of_light / 2 * cell * (is_fmcw ? 1e6 / 512 / 3e10 : 1e-6)), 1,
                     2e-3);
         EXPECT_NEAR(figure(result, 0, "range_rate_mps"), (is_fmcw ? 1 : -1) * 250 * speed_of_light / 6e9, 0.3);
-        EXPECT_EQ(result.metric("hits"), 2);
+        EXPECT_EQ(measured(result, "hits"), 2);
     }
 }
 
@@ -155,22 +155,23 @@ TEST_P(CfarEngine, ZeroMarginsAndInfiniteCellsAreNoData) {
     write_npy(folder_ / "map.npy",
               {.raster = make_raster(Buffer<float, Cpu>::copy_of(powers), {64, 512}, Reading::largest)});
     const Result result = detect(folder_ / "map.npy", {{"scale", "power"}, {"detector", "so"}, {"pfa", "1e-7"}});
-    EXPECT_EQ(result.metric("detected_cells"), 1);
+    EXPECT_EQ(measured(result, "detected_cells"), 1);
     EXPECT_TRUE(lists(result, 0, 306, 0.5));
     EXPECT_THAT(notes_of(result), testing::ElementsAre(testing::HasSubstr("6,400 zeros")));
 }
 
 TEST_P(CfarEngine, ThePresetsTeachWhatTheySay) {
-    EXPECT_EQ(detect("preset:masking", {{"detector", "ca"}}).metric("hits"), 1);
-    EXPECT_EQ(detect("preset:masking", {}).metric("hits"), 2);
-    const double with_go = detect("preset:clutter-edge", {}).metric("false_alarms").value_or(0);
+    EXPECT_EQ(measured(detect("preset:masking", {{"detector", "ca"}}), "hits"), 1);
+    EXPECT_EQ(measured(detect("preset:masking", {}), "hits"), 2);
+    const double with_go = measured(detect("preset:clutter-edge", {}), "false_alarms");
     for (const char* other : {"os", "ca", "so"}) {
-        EXPECT_GT(detect("preset:clutter-edge", {{"detector", other}}).metric("false_alarms"), 1.5 * with_go) << other;
+        EXPECT_GT(measured(detect("preset:clutter-edge", {{"detector", other}}), "false_alarms"), 1.5 * with_go)
+            << other;
     }
     const Result chain = run("cfar", "preset:pulses", {{"pfa", "1e-3"}});
-    EXPECT_EQ(chain.metric("misses"), 0);
-    EXPECT_LT(chain.metric("pfa_low"), 1e-3);
-    EXPECT_GT(chain.metric("pfa_high"), 1e-3);
+    EXPECT_EQ(measured(chain, "misses"), 0);
+    EXPECT_LT(measured(chain, "pfa_low"), 1e-3);
+    EXPECT_GT(measured(chain, "pfa_high"), 1e-3);
     EXPECT_LT(chain.layer("mti").statistics.maximum, chain.layer("range").statistics.maximum - 15);
 }
 

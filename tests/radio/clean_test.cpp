@@ -35,13 +35,12 @@ protected:
 ON_BOTH_BACKENDS(Cleaning);
 
 TEST_P(Cleaning, RecoversFluxesToTheCornersAndReachesTheNoise) {
-    const double noise =
-        image("simulation", wide_field({{"sources", "0"}, {"deconvolve", "none"}})).metric("rms").value_or(0);
+    const double noise = measured(image("simulation", wide_field({{"sources", "0"}, {"deconvolve", "none"}})), "rms");
     for (const char* method : {"auto", "w-facets"}) {
         const Result result = run("radio", "simulation", wide_field({{"method", method}}), false);
-        EXPECT_NEAR(result.metric("rms").value_or(0) / noise, 1, 0.1);
-        EXPECT_NEAR(result.metric("model_flux").value_or(0), 25, 0.25);
-        ASSERT_NEAR(result.metric("source_count").value_or(0), 25.5, 0.5); // noise may reach five deviations once
+        EXPECT_NEAR(measured(result, "rms") / noise, 1, 0.1);
+        EXPECT_NEAR(measured(result, "model_flux"), 25, 0.25);
+        ASSERT_NEAR(measured(result, "source_count"), 25.5, 0.5); // noise may reach five deviations once
         for (std::size_t row = 0; row < 25; ++row) {
             EXPECT_NEAR(figure(result, row, "flux_jy"), 1, 0.01);
             // The grid's pitch is 0.875 / 4 of the sky's width.
@@ -49,14 +48,14 @@ TEST_P(Cleaning, RecoversFluxesToTheCornersAndReachesTheNoise) {
                 EXPECT_NEAR(std::remainder(figure(result, row, axis) - 300, 20 * 3600 * 0.875 / 4 / 117), 0, 0.05);
             }
         }
-        EXPECT_EQ(result.metric("completeness"), 1);
+        EXPECT_EQ(measured(result, "completeness"), 1);
         EXPECT_THAT(notes_of(result), testing::IsEmpty());
     }
 }
 
 TEST_P(Cleaning, ThePlainFftLosesFluxButNeverDiverges) {
     const Result result = run("radio", "simulation", wide_field({{"method", "fft"}, {"iterations", "5000"}}), false);
-    EXPECT_GT(result.metric("worst_flux_error"), 0.03);
+    EXPECT_GT(measured(result, "worst_flux_error"), 0.03);
     EXPECT_LT(result.layer("residual").statistics.rms(), result.layer("dirty").statistics.rms());
 }
 
@@ -64,15 +63,14 @@ TEST_P(Cleaning, AGaussianIsMeasuredAndWrittenAsARegion) {
     const std::string sky = folder_.write("sky.txt", "ra dec flux major minor pa\n91 -49 5 1500 700 30\n");
     const Result result =
         run("radio", "simulation", wide_field({{"sky", sky}, {"size", "200,260"}, {"noise", "0.02Jy"}}), false);
-    ASSERT_GE(result.metric("source_count"), 1);
+    ASSERT_GE(measured(result, "source_count"), 1);
     EXPECT_EQ(cell(result, 0, "shape"), Value("resolved"));
     EXPECT_NEAR(figure(result, 0, "flux_jy"), 5, 0.05);
     EXPECT_NEAR(figure(result, 0, "ra_deg"), 91, 0.002);
     EXPECT_NEAR(figure(result, 0, "dec_deg"), -49, 0.002);
     EXPECT_NEAR(figure(result, 0, "angle_deg"), 30, 3);
     // Widths add to the beam's in quadrature, whatever their angles.
-    const double beam =
-        std::hypot(result.metric("beam_major").value_or(0), result.metric("beam_minor").value_or(0)) / arcsecond;
+    const double beam = std::hypot(measured(result, "beam_major"), measured(result, "beam_minor")) / arcsecond;
     EXPECT_NEAR(std::hypot(figure(result, 0, "major_arcsec"), figure(result, 0, "minor_arcsec")),
                 std::hypot(1500, 700, beam), 20);
 
@@ -130,7 +128,7 @@ TEST_P(Cleaning, ACancelledCycleIsTakenAgain) {
     EXPECT_FALSE(engine->refine(result, progress));
 
     const Result whole = run("radio", "simulation", parameters, false);
-    EXPECT_NEAR(result.metric("rms").value_or(0) / whole.metric("rms").value_or(0), 1, 0.01);
+    EXPECT_NEAR(measured(result, "rms") / measured(whole, "rms"), 1, 0.01);
     EXPECT_THAT(notes_of(whole), testing::Contains(testing::HasSubstr("all its major-cycles")));
 }
 
@@ -177,7 +175,7 @@ TEST_P(Cleaning, TheJetOfM87PointsWestNorthWest) {
         const Pixel pixel = restored.raster->shape().pixel(index++);
         const Complex<double> north_east{1.0 * pixel.row - restored.statistics.peak.row,
                                          1.0 * restored.statistics.peak.column - pixel.column};
-        pull += north_east * (north_east.norm() > 15 * 15 && value > 5 * result.metric("rms").value_or(0) ? value : 0);
+        pull += north_east * (north_east.norm() > 15 * 15 && value > 5 * measured(result, "rms") ? value : 0);
     }
     EXPECT_NEAR(std::atan2(pull.im, pull.re) / degree + 360, 290, 5);
 }

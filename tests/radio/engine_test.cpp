@@ -80,7 +80,7 @@ TEST_P(RadioEngine, TheMeasuredErrorIsTheTrueOne) {
     for (const char* method : {"fft", "uv-faceting", "w-stacking"}) {
         const Result result = image("simulation", small_scene({{"method", method}, {"check-pixels", "500"}}));
         const double truth = relative_error(pixels_of(*result.layers.front().raster), exact);
-        EXPECT_NEAR(result.metric("error").value_or(0), truth, 0.2 * truth) << method;
+        EXPECT_NEAR(measured(result, "error"), truth, 0.2 * truth) << method;
     }
     EXPECT_FALSE(image("simulation", small_scene({{"check-pixels", "0"}})).metric("error"));
 }
@@ -96,22 +96,22 @@ TEST_P(RadioEngine, ReportsStagesMemoryAndWhatItLeftOut) {
     EXPECT_EQ(result.backend, GetParam());
     EXPECT_THAT(result.plan_summary, testing::HasSubstr("4 facets, 7 w-planes"));
     EXPECT_EQ(result.layers.front().outlines.size(), 4);
-    EXPECT_GT(result.metric("kernel_bytes"), 0);
-    EXPECT_GT(result.metric("peak_bytes"), result.metric("grid_bytes"));
+    EXPECT_GT(measured(result, "kernel_bytes"), 0);
+    EXPECT_GT(measured(result, "peak_bytes"), measured(result, "grid_bytes"));
 
     const std::size_t all = samples_of(small_scene()).size();
     const std::size_t kept = reweighted(samples_of(small_scene()), {}).size();
-    EXPECT_EQ(result.metric("samples"), kept);
-    EXPECT_EQ(result.metric("samples_too_long"), all - kept);
+    EXPECT_EQ(measured(result, "samples"), kept);
+    EXPECT_EQ(measured(result, "samples_too_long"), all - kept);
     EXPECT_THAT(notes_of(result), testing::Contains(testing::HasSubstr("too long")));
 }
 
 TEST_P(RadioEngine, ClassicKernelsCostAccuracyAndSaveMemory) {
     const Result accurate = image("preset:facets", {{"size", "256"}, {"channels", "1"}});
     const Result classic = image("preset:facets", {{"size", "256"}, {"channels", "1"}, {"kernels", "classic"}});
-    EXPECT_LT(accurate.metric("error").value_or(1), 1e-3);
-    EXPECT_GT(classic.metric("error"), 5e-3);
-    EXPECT_LT(classic.metric("kernel_bytes"), accurate.metric("kernel_bytes").value_or(0) / 4);
+    EXPECT_LT(measured(accurate, "error"), 1e-3);
+    EXPECT_GT(measured(classic, "error"), 5e-3);
+    EXPECT_LT(measured(classic, "kernel_bytes"), measured(accurate, "kernel_bytes") / 4);
 }
 
 TEST_P(RadioEngine, ABrightSourceOutsideTheFieldDoesNotSpoilTheAccuracy) {
@@ -133,7 +133,7 @@ TEST_P(RadioEngine, ABrightSourceOutsideTheFieldDoesNotSpoilTheAccuracy) {
     const ScratchFolder folder;
     const Result result = image(folder.write("filled.uvfits", file.bytes()),
                                 {{"size", "64"}, {"cell", "0.00390625"}, {"check-pixels", "8192"}});
-    EXPECT_LT(result.metric("error").value_or(1), 1e-4) << result.plan_summary;
+    EXPECT_LT(measured(result, "error"), 1e-4) << result.plan_summary;
     EXPECT_THAT(notes_of(result), testing::Contains(testing::HasSubstr("finer kernels")));
 }
 
@@ -141,11 +141,10 @@ TEST_P(RadioEngine, DefaultsKeepEverySampleAndResolveTheBeam) {
     for (const char* layout : {"mwa", "meerkat", "vla"}) {
         const Result result =
             image("simulation", {{"layout", layout}, {"times", "2"}, {"channels", "2"}, {"weighting", "uniform"}});
-        const double pixels_per_beam =
-            result.metric("beam_minor").value_or(0) / pixel_width(result.layers.front().frame);
+        const double pixels_per_beam = measured(result, "beam_minor") / pixel_width(result.layers.front().frame);
         EXPECT_FALSE(result.metric("samples_too_long")) << layout;
         EXPECT_THAT(pixels_per_beam, testing::AllOf(testing::Gt(2), testing::Lt(10))) << layout;
-        EXPECT_LT(result.metric("error").value_or(1), 1e-4) << layout;
+        EXPECT_LT(measured(result, "error"), 1e-4) << layout;
     }
 }
 
@@ -166,7 +165,7 @@ TEST_P(RadioEngine, KeepsItsInputUntilThatChanges) {
 
     folder.write("sky.txt", "90 -60 3");
     std::filesystem::last_write_time(sky, std::filesystem::last_write_time(sky) + std::chrono::seconds(5));
-    EXPECT_NEAR(run("size", "32").metric("peak").value_or(0), 3, 1e-3);
+    EXPECT_NEAR(measured(run("size", "32"), "peak"), 3, 1e-3);
 }
 
 TEST_P(RadioEngine, CanBeCancelledAndThenRunsAgain) {
@@ -184,7 +183,7 @@ TEST_P(RadioEngine, CanBeCancelledAndThenRunsAgain) {
     Progress again;
     Result result = engine->run(radio_settings("simulation", {{"size", "64"}, {"backend", GetParam()}}), again);
     engine->check(result, again);
-    EXPECT_LT(result.metric("error").value_or(1), 1e-4);
+    EXPECT_LT(measured(result, "error"), 1e-4);
 }
 
 TEST_P(RadioEngine, ImpossibleRequestsNameTheirCause) {

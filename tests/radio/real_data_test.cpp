@@ -44,7 +44,7 @@ TEST_P(RealData, MwaMatchesItsReferenceFromBothFormats) {
         const Result result = image(file(name), {{"size", "512"}, {"cell", "80arcsec"}});
         const Layer& dirty = result.layers.front();
         EXPECT_LT(error_against(result, "mwa_pupa_dft.fits"), 1e-4) << name;
-        EXPECT_EQ(result.metric("samples"), 49255);
+        EXPECT_EQ(measured(result, "samples"), 49255);
         EXPECT_NEAR(dirty.statistics.maximum, 16.577484, 2e-3);
         EXPECT_EQ(dirty.statistics.peak, (Pixel{.row = 240, .column = 220}));
         EXPECT_NEAR(std::get<SkyFrame>(dirty.frame).centre.right_ascension / degree, 124.999995, 1e-6);
@@ -73,13 +73,13 @@ TEST_P(RealData, Eda2MatchesOutToTheHorizon) {
 TEST_P(RealData, VlbaMatchesWithTwoIfs) {
     const Result result = image(file("vlba_m87_mojave.uvfits"), {{"size", "256"}, {"cell", "0.2mas"}});
     EXPECT_LT(error_against(result, "vlba_m87_dft.fits"), 1e-4);
-    EXPECT_NEAR(result.metric("peak").value_or(0), 1.5274764, 2e-4);
+    EXPECT_NEAR(measured(result, "peak"), 1.5274764, 2e-4);
 }
 
 TEST_P(RealData, EachImagesAccuratelyWithNoSettings) {
     for (const char* name : {"mwa_pupa.ms", "eda2_allsky.uvfits", "vlba_m87_mojave.uvfits"}) {
         const Result result = image(file(name), {});
-        EXPECT_LT(result.metric("error").value_or(1), 1e-4) << name;
+        EXPECT_LT(measured(result, "error"), 1e-4) << name;
         EXPECT_THAT(notes_of(result), testing::IsEmpty()) << name;
     }
 }
@@ -87,7 +87,7 @@ TEST_P(RealData, EachImagesAccuratelyWithNoSettings) {
 TEST_P(RealData, AlmaFallsToItsSecondField) {
     const std::string path = unpacked("alma_multispw_multifield.ms");
     const Result result = image(path, {});
-    EXPECT_LT(result.metric("error").value_or(1), 1e-4);
+    EXPECT_LT(measured(result, "error"), 1e-4);
     EXPECT_THAT(notes_of(result), testing::Contains(testing::HasSubstr("field 1 (J1423-7829)")));
     EXPECT_FAILS_SAYING(image(path, {{"field", "0"}}), "field 0 has no usable sample");
 }
@@ -112,7 +112,7 @@ TEST_P(RealData, EveryLayoutSimulates) {
         if (std::string_view(name).ends_with("enu")) {
             parameters["latitude"] = "-26.7deg";
         }
-        EXPECT_EQ(image("simulation", parameters).metric("samples"), stations * (stations - 1) / 2) << name;
+        EXPECT_EQ(measured(image("simulation", parameters), "samples"), stations * (stations - 1) / 2) << name;
     }
 }
 

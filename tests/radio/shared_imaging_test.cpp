@@ -78,8 +78,8 @@ protected:
             EXPECT_LT(relative_error(pixels_of(*shared.layers[0].raster), pixels_of(*alone.layers[0].raster)),
                       tolerance);
             EXPECT_EQ(shared.input_summary, alone.input_summary);
-            EXPECT_EQ(shared.metric("samples"), alone.metric("samples"));
-            EXPECT_LT(shared.metric("error"), 1e-5);
+            EXPECT_EQ(measured(shared, "samples"), measured(alone, "samples"));
+            EXPECT_LT(measured(shared, "error"), 1e-5);
         }
     }
 };

@@ -16,7 +16,7 @@ namespace {
 using Parameters = std::map<std::string, std::string>;
 
 std::vector<double> amplitudes(const Result& result, const char* layer) {
-    return pixels_of(*result.layer(layer).raster);
+    return amplitudes_of(*result.layer(layer).raster);
 }
 
 class SarEngine : public BackendTest {
@@ -58,8 +58,8 @@ TEST_P(SarEngine, RadarsatFocusesWithTheCentroidGivenOrEstimated) {
          {std::tuple{"english_bay.mat", "990384.0", -7055.1, 12.010}, {"airport.mat", "990430.3", -7011.4, 12.275}}) {
         for (const std::string& given : {std::to_string(centroid), std::string("auto")}) {
             const Result result = radarsat(name, {{"near-range", range}, {"doppler-centroid", given}});
-            EXPECT_NEAR(result.metric("entropy").value_or(0), entropy, 0.05) << name;
-            EXPECT_NEAR(result.metric("doppler_centroid").value_or(0), centroid, 10) << name;
+            EXPECT_NEAR(measured(result, "entropy"), entropy, 0.05) << name;
+            EXPECT_NEAR(measured(result, "doppler_centroid"), centroid, 10) << name;
         }
     }
 }
@@ -101,13 +101,13 @@ TEST_P(SarEngine, FlawedTargetsAreFlaggedAndTheRestMeasured) {
     EXPECT_EQ(cell(result, 2, "flaw"), Value("no null in azimuth"));
     EXPECT_EQ(cell(result, 2, "verdict"), Value("fail"));
     EXPECT_TRUE(result.missed_a_limit);
-    EXPECT_NEAR(result.metric("range_pslr_db").value_or(0), -13.26, 0.05);
+    EXPECT_NEAR(measured(result, "range_pslr_db"), -13.26, 0.05);
 }
 
 TEST_P(SarEngine, SceneMetricsFollowTheirDefinitions) {
     const Result result = measure([](double row, double) { return row < 50 ? 3 : 0; });
-    EXPECT_NEAR(result.metric("entropy").value_or(0), std::log(50 * 200), 1e-5);
-    EXPECT_NEAR(result.metric("contrast").value_or(0), std::sqrt(3), 1e-5);
+    EXPECT_NEAR(measured(result, "entropy"), std::log(50 * 200), 1e-5);
+    EXPECT_NEAR(measured(result, "contrast"), std::sqrt(3), 1e-5);
 }
 
 TEST_P(SarEngine, AWindowMeetsLimitsThatNoneMisses) {
@@ -123,8 +123,8 @@ TEST_P(SarEngine, AutofocusFindsTheTrueSpeed) {
     Parameters searching = wrong;
     searching["autofocus"] = "speed";
     const Result result = run("sar", "preset:stripmap", searching);
-    EXPECT_NEAR(result.metric("speed").value_or(0), 7568 * 1.017, 2);
-    EXPECT_LT(result.metric("entropy"), run("sar", "preset:stripmap", wrong).metric("entropy"));
+    EXPECT_NEAR(measured(result, "speed"), 7568 * 1.017, 2);
+    EXPECT_LT(measured(result, "entropy"), measured(run("sar", "preset:stripmap", wrong), "entropy"));
 }
 
 TEST_P(SarEngine, TransposedEchoesWithAnOffsetFocusLikeCleanOnes) {
@@ -144,8 +144,8 @@ TEST_P(SarEngine, TransposedEchoesWithAnOffsetFocusLikeCleanOnes) {
                                {"near-range", "204846"},
                                {"speed", "7568m/s"}},
                               false);
-    EXPECT_NEAR(result.metric("doppler_centroid").value_or(0), 700, 10);
-    EXPECT_NEAR(result.metric("entropy").value_or(0), clean.metric("entropy").value_or(1), 0.01);
+    EXPECT_NEAR(measured(result, "doppler_centroid"), 700, 10);
+    EXPECT_NEAR(measured(result, "entropy"), measured(clean, "entropy"), 0.01);
 }
 
 TEST_P(SarEngine, InPlaceGivesTheSameImageInLessMemory) {
@@ -155,7 +155,7 @@ TEST_P(SarEngine, InPlaceGivesTheSameImageInLessMemory) {
         for (const char* layer : {"image", "raw"}) {
             EXPECT_LT(relative_error(amplitudes(small, layer), amplitudes(fast, layer)), 1e-6);
         }
-        EXPECT_LT(small.metric("peak_bytes"), fast.metric("peak_bytes"));
+        EXPECT_LT(measured(small, "peak_bytes"), measured(fast, "peak_bytes"));
     }
 }
 
@@ -193,7 +193,7 @@ TEST_P(SarEngine, APictureComesBackWithSpeckleThatLooksReduce) {
     write_npy(folder_ / "picture.npy", layer);
     for (const std::string mode : {"stripmap", "sliding", "scansar", "tops"}) {
         const Result result = run("sar", "preset:" + mode, {{"scene", folder_ / "picture.npy"}, {"looks", "8"}});
-        EXPECT_NEAR(result.metric("doppler_centroid").value_or(1e9), 0, 300) << mode;
+        EXPECT_NEAR(measured(result, "doppler_centroid"), 0, 300) << mode;
         const Layer& means = result.layers.front();
         const auto level = [&](double along) {
             const auto& frame = std::get<PlainFrame>(means.frame);
@@ -208,7 +208,7 @@ TEST_P(SarEngine, RadiometricResolutionFollowsTheLooks) {
     Random random(5);
     const auto speckle = [&](double, double) { return std::sqrt(random.normal_pair().norm()); };
     for (const auto& [looks, count] : {std::pair{"1", 1}, {"2", 4}, {"4,2", 8}}) {
-        EXPECT_NEAR(measure(speckle, {{"looks", looks}}).metric("radiometric_resolution_db").value_or(0),
+        EXPECT_NEAR(measured(measure(speckle, {{"looks", looks}}), "radiometric_resolution_db"),
                     10 * std::log10(1 + 1 / std::sqrt(count)), 0.05);
     }
 }
@@ -216,14 +216,14 @@ TEST_P(SarEngine, RadiometricResolutionFollowsTheLooks) {
 TEST_P(SarEngine, ImagesAreComparedByTheirDefinitions) {
     write_npy(folder_ / "before.npy", measure([](double, double) { return 4; }).layers.front());
     const Result result = measure([](double, double) { return 3; }, {{"compare", folder_ / "before.npy"}});
-    EXPECT_NEAR(result.metric("mse").value_or(0), 1.0 / 16, 1e-6);
-    EXPECT_NEAR(result.metric("psnr_db").value_or(0), 20 * std::log10(4), 1e-4);
-    EXPECT_NEAR(result.metric("ssim").value_or(0), (1.5 + 1e-4) / (1.5625 + 1e-4), 1e-5);
+    EXPECT_NEAR(measured(result, "mse"), 1.0 / 16, 1e-6);
+    EXPECT_NEAR(measured(result, "psnr_db"), 20 * std::log10(4), 1e-4);
+    EXPECT_NEAR(measured(result, "ssim"), (1.5 + 1e-4) / (1.5625 + 1e-4), 1e-5);
     // A checkerboard on the same mean leaves only the structure term: c2 / (variance + c2).
     const Result checked =
         measure([](double row, double column) { return std::fmod(row + column, 2) == 0 ? 4.2 : 3.8; },
                 {{"compare", folder_ / "before.npy"}});
-    EXPECT_NEAR(checked.metric("ssim").value_or(0), 9e-4 / (0.0025 * 50 / 49 + 9e-4), 1e-3);
+    EXPECT_NEAR(measured(checked, "ssim"), 9e-4 / (0.0025 * 50 / 49 + 9e-4), 1e-3);
 }
 
 TEST_P(SarEngine, WrongParametersAreExplained) {

@@ -10,12 +10,31 @@ std::vector<double> pixels_of(const Raster& raster) {
                 if constexpr (std::is_arithmetic_v<decltype(pixel)>) {
                     values.push_back(pixel);
                 } else {
-                    values.push_back(std::sqrt(pixel.norm()));
+                    values.push_back(pixel.re);
+                    values.push_back(pixel.im);
                 }
             }
             return values;
         },
         raster.to_host());
+}
+
+std::vector<double> amplitudes_of(const Raster& raster) {
+    const std::vector<double> parts = pixels_of(raster);
+    std::vector<double> amplitudes(raster.shape().size());
+    const bool is_complex = parts.size() > amplitudes.size();
+    for (std::size_t i = 0; i < amplitudes.size(); ++i) {
+        amplitudes[i] = is_complex ? std::hypot(parts[2 * i], parts[2 * i + 1]) : std::abs(parts[i]);
+    }
+    return amplitudes;
+}
+
+double measured(const Result& result, std::string_view metric) {
+    const std::optional<double> value = result.metric(metric);
+    if (!value) {
+        throw std::out_of_range("the result has no metric " + std::string(metric));
+    }
+    return *value;
 }
 
 double relative_error(const std::vector<double>& found, const std::vector<double>& exact) {

@@ -6,8 +6,13 @@
 
 namespace phasor::test {
 
-/// Complex ones as their amplitude.
+/// A complex pixel gives two numbers: its real part, then its imaginary part.
 std::vector<double> pixels_of(const Raster& raster);
+/// One number for each pixel, without its phase or sign.
+std::vector<double> amplitudes_of(const Raster& raster);
+
+/// Throws if the result has no such metric. An empty optional would pass as less than any number.
+double measured(const Result& result, std::string_view metric);
 
 /// The relative L2 difference. Infinite unless both have NaN in the same places.
 double relative_error(const std::vector<double>& found, const std::vector<double>& exact);

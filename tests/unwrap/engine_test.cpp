@@ -18,7 +18,7 @@ protected:
         return run("unwrap", input, parameters);
     }
     static double share(const std::string& input, const Parameters& parameters = {}) {
-        return unwrap(input, parameters).metric("right_cycle_share").value_or(0);
+        return measured(unwrap(input, parameters), "right_cycle_share");
     }
     static std::string real(const std::string& name) { return real_data("unwrap/" + name).string(); }
 
@@ -59,7 +59,7 @@ TEST_P(UnwrapEngine, EveryMethodRewrapsToTheInputAndRepeatsItself) {
                              : 1;
             }
             EXPECT_EQ(wrong, 0) << method;
-            EXPECT_GT(result.metric("right_cycle_share"), 0.99) << method;
+            EXPECT_GT(measured(result, "right_cycle_share"), 0.99) << method;
             EXPECT_EQ(
                 relative_error(pixels_of(*unwrap("preset:volcano", parameters).layer("unwrapped").raster), unwrapped),
                 0);
@@ -89,9 +89,9 @@ TEST_P(UnwrapEngine, MasksComponentsAndTheReference) {
                                              {"reference", "12, 33"},
                                              {"convert", "height"},
                                              {"ambiguity-height", "50"}});
-        EXPECT_EQ(result.metric("components"), 2);
-        EXPECT_EQ(result.metric("residues"), 0);
-        EXPECT_EQ(result.metric("discontinuities"), 0);
+        EXPECT_EQ(measured(result, "components"), 2);
+        EXPECT_EQ(measured(result, "residues"), 0);
+        EXPECT_EQ(measured(result, "discontinuities"), 0);
         const std::array places{Pixel{39, 19}, Pixel{3, 20}, Pixel{12, 33}, Pixel{39, 49}};
         EXPECT_THAT(result.layer("components").raster->values_at(places), testing::ElementsAre(1, 0, 2, 2));
         EXPECT_NEAR(result.layer("unwrapped").raster->values_at(places)[0], ramp(39, 19), 1e-4);
@@ -107,8 +107,8 @@ TEST_P(UnwrapEngine, MasksComponentsAndTheReference) {
 TEST_P(UnwrapEngine, AVortexIsOneResidueWithACutToTheNearestEdge) {
     const Result result =
         unwrap(save("vortex.npy", {60, 60}, [](int row, int column) { return std::atan2(row - 30.5, column - 9.5); }));
-    EXPECT_EQ(result.metric("residues"), 1);
-    EXPECT_EQ(result.metric("discontinuities"), 10);
+    EXPECT_EQ(measured(result, "residues"), 1);
+    EXPECT_EQ(measured(result, "discontinuities"), 10);
     const Pixel square{30, 9};
     EXPECT_EQ(result.layer("residues").raster->values_at(std::span(&square, 1)).front(), 1);
 }
@@ -116,8 +116,8 @@ TEST_P(UnwrapEngine, AVortexIsOneResidueWithACutToTheNearestEdge) {
 TEST_P(UnwrapEngine, ZeroPaddingIsNoDataButFlatGroundIsNot) {
     const auto padded = [](int row, int column) { return column < 20 ? 0 : std::remainder(ramp(row, column), 2 * pi); };
     const auto flat = [](int, int column) { return column < 20 ? 0 : 0.002 * (column - 19) * (column - 19); };
-    EXPECT_EQ(unwrap(save("padded.npy", {40, 50}, padded)).metric("valid_pixels"), 40 * 30);
-    EXPECT_EQ(unwrap(save("flat.npy", {40, 50}, flat)).metric("valid_pixels"), 40 * 50);
+    EXPECT_EQ(measured(unwrap(save("padded.npy", {40, 50}, padded)), "valid_pixels"), 40 * 30);
+    EXPECT_EQ(measured(unwrap(save("flat.npy", {40, 50}, flat)), "valid_pixels"), 40 * 50);
     EXPECT_EQ(
         unwrap(save("line.npy", {50, 1}, [](int row, int) { return row % 3; })).layer("unwrapped").raster->shape(),
         (Shape{50, 1}));
@@ -128,7 +128,7 @@ TEST_P(UnwrapEngine, BadInputIsExplained) {
         return std::remainder(ramp(row, column), 2 * pi) / degree;
     });
     EXPECT_FAILS_SAYING(unwrap(degrees), "set phase-unit to degrees");
-    EXPECT_EQ(unwrap(degrees, {{"phase-unit", "degrees"}}).metric("discontinuities"), 0);
+    EXPECT_EQ(measured(unwrap(degrees, {{"phase-unit", "degrees"}}), "discontinuities"), 0);
     EXPECT_FAILS_SAYING(unwrap(save("empty.npy", {20, 30}, [](int, int) { return NAN; })), "no valid pixel");
     EXPECT_FAILS_SAYING(unwrap("preset:volcano", {{"coherence", degrees}}),
                         "the coherence is 20 x 30, but the phase is 512 x 768");
@@ -138,7 +138,7 @@ TEST_P(UnwrapEngine, BadInputIsExplained) {
 }
 
 TEST_P(UnwrapEngine, PureNoiseFinishesAndCanBeCancelled) {
-    EXPECT_GT(unwrap("simulation", {{"best-coherence", "0"}}).metric("residues"), 0.3 * 511 * 767);
+    EXPECT_GT(measured(unwrap("simulation", {{"best-coherence", "0"}}), "residues"), 0.3 * 511 * 767);
 
     Recipe recipe = open_recipe("simulation", "unwrap");
     recipe.parameters = {{"best-coherence", "0"}, {"rows", "2000"}, {"columns", "2000"}, {"backend", GetParam()}};
@@ -203,7 +203,7 @@ TEST_P(UnwrapEngine, EveryFormatGivesTheSameResult) {
     const Result uavsar =
         unwrap(real("uavsar/uavsar_latlon.int.grd"),
                {{"raw-type", "complex64"}, {"width", "701"}, {"coherence", real("uavsar/uavsar_latlon.cor.grd")}});
-    EXPECT_EQ(uavsar.metric("residues"), 3405);
+    EXPECT_EQ(measured(uavsar, "residues"), 3405);
 }
 
 } // namespace

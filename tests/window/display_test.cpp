@@ -132,7 +132,7 @@ TEST_P(Display, AnImageLargerThanAnyTextureKeepsItsPeak) {
     std::vector<float> texture = driver.view().canvas()->texture_values();
     std::erase_if(texture, [](float value) { return std::isnan(value); });
     ASSERT_FALSE(texture.empty());
-    EXPECT_EQ(std::ranges::max(texture), driver.result().metric("peak"));
+    EXPECT_EQ(std::ranges::max(texture), measured(driver.result(), "peak"));
 }
 
 TEST(ImageView, ZoomsAboutThePointerPansAndFitsAgain) {

@@ -64,7 +64,7 @@ TEST_F(Window, ControlsFollowTheMethodAndTheInput) {
     driver_.choose("method", "fft");
     driver_.settle();
     EXPECT_FALSE(driver_.slider("w-planes").isEnabled());
-    EXPECT_GT(driver_.result().metric("error"), 0.1);
+    EXPECT_GT(measured(driver_.result(), "error"), 0.1);
 }
 
 TEST_F(Window, WithLiveOffOnlyRunRuns) {
@@ -147,7 +147,7 @@ TEST_F(Window, OpensWhatIsDropped) {
     QCoreApplication::sendEvent(&driver_.window, &enter);
     QCoreApplication::sendEvent(&driver_.window, &drop);
     driver_.settle();
-    EXPECT_NEAR(driver_.result().metric("peak").value_or(0), 4, 1e-3);
+    EXPECT_NEAR(measured(driver_.result(), "peak"), 4, 1e-3);
     EXPECT_TRUE(driver_.part<QWidget>("field").isVisible());
 }
 
@@ -157,7 +157,7 @@ TEST_F(Window, ExportsTheLayerShownWithItsBeam) {
     }
     ASSERT_TRUE(QTest::qWaitFor([&] { return std::filesystem::exists(folder_ / "shown.fits"); }, 60'000));
     EXPECT_NEAR(FitsFile::open(folder_ / "shown.fits").number("BMAJ").value_or(0) * degree,
-                driver_.result().metric("beam_major").value_or(1), 1e-12);
+                measured(driver_.result(), "beam_major"), 1e-12);
     EXPECT_GT(QImage(QString::fromStdString(folder_ / "shown.png")).width(), 1024);
 }
 

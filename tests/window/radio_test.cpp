@@ -12,7 +12,7 @@ namespace {
 
 TEST(RadioWindow, CleaningIsWatchedStoppedAndContinued) {
     WindowDriver driver;
-    const auto cycles = [&] { return driver.window.shown() ? driver.result().metric("major_cycles").value_or(0) : 0; };
+    const auto cycles = [&] { return driver.window.shown() ? measured(driver.result(), "major_cycles") : 0; };
     const auto stop = QObject::connect(&driver.window, &MainWindow::run_shown, &driver.window, [&] {
         if (cycles() == 1) {
             QTest::keyClick(&driver.window, Qt::Key_Escape);
@@ -30,7 +30,7 @@ TEST(RadioWindow, CleaningIsWatchedStoppedAndContinued) {
     EXPECT_GT(cycles(), 2);
     EXPECT_EQ(driver.result().layer("dirty").raster, dirty);
     EXPECT_EQ(driver.banner(), "");
-    EXPECT_GT(driver.result().metric("completeness"), 0.95);
+    EXPECT_GT(measured(driver.result(), "completeness"), 0.95);
     driver.illustrate("clean");
     for (int toggle = 0; toggle < 2; ++toggle) {
         driver.press(Qt::Key_T);

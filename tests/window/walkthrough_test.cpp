@@ -24,7 +24,7 @@ namespace {
 // The pages of docs/walkthroughs.md, step by step.
 class Walkthrough : public testing::Test {
 protected:
-    [[nodiscard]] double metric(const char* name) const { return driver_.result().metric(name).value_or(NAN); }
+    [[nodiscard]] double metric(const char* name) const { return measured(driver_.result(), name); }
 
     void export_as(const std::string& name) {
         driver_.answering(folder_ / name, [&] { driver_.press(Qt::Key_E); });

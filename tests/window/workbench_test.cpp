@@ -85,7 +85,7 @@ TEST_F(Workbench, SavedWorkAsksForAMovedInputAndGivesTheSameNumbers) {
     driver_.open(QString::fromStdString(folder_ / "phase.npy"));
     driver_.type("goldstein", "0.4");
     driver_.settle();
-    const auto jumps = driver_.result().metric("discontinuities");
+    const auto jumps = measured(driver_.result(), "discontinuities");
     driver_.press(Qt::Key_L);
     EXPECT_THAT(QApplication::clipboard()->text().toStdString(), testing::EndsWith("phase.npy' --goldstein 0.4"));
     driver_.window.files().save_to(QString::fromStdString(folder_ / "work.toml"));
@@ -93,7 +93,7 @@ TEST_F(Workbench, SavedWorkAsksForAMovedInputAndGivesTheSameNumbers) {
     driver_.open("preset:masking");
     std::filesystem::rename(folder_ / "phase.npy", folder_ / "moved.npy");
     driver_.answering(folder_ / "moved.npy", [&] { driver_.open(QString::fromStdString(folder_ / "work.toml")); });
-    EXPECT_EQ(driver_.result().metric("discontinuities"), jumps);
+    EXPECT_EQ(measured(driver_.result(), "discontinuities"), jumps);
 }
 
 TEST_F(Workbench, EveryStepOfEveryLessonRunsWithItsLayerAndControls) {
