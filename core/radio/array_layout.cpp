@@ -4,6 +4,7 @@
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
+#include "core/radio/io/earth.hpp"
 
 #include <algorithm>
 
@@ -122,7 +123,6 @@ ArrayLayout layout_from_geocentric(const std::vector<std::array<double, 3>>& pos
             centre[axis] += position[axis] / static_cast<double>(positions.size());
         }
     }
-    constexpr double squared_axis_ratio = 0.99330562; // of the WGS 84 ellipsoid
     const double longitude = std::atan2(centre[1], centre[0]);
     const double latitude = std::atan2(centre[2], std::hypot(centre[0], centre[1]) * squared_axis_ratio);
     ArrayLayout layout{.latitude = latitude};

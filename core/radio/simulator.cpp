@@ -2,6 +2,7 @@
 
 #include "core/base/random.hpp"
 #include "core/radio/geometry.hpp"
+#include "core/radio/io/earth.hpp"
 
 #include <fmt/format.h>
 
@@ -118,6 +119,17 @@ struct Block {
 
 } // namespace
 
+double channel_width(const Observation& observation) {
+    return observation.bandwidth / greater(observation.channels - 1, 1);
+}
+
+double mjd_at(const Observation& observation, double hour_angle) {
+    const double turns =
+        (observation.phase_centre.right_ascension + observation.hour_angle) / (2 * pi) - earth_turns_at_j2000;
+    const double since_middle = (hour_angle - observation.hour_angle) / (2 * pi);
+    return j2000_mjd + (1 + turns - std::floor(turns) + since_middle) / earth_turns_per_day;
+}
+
 void observe(const Observation& observation, const SkyModel& sky, Visibilities& visibilities, Progress& progress) {
     const SampleView samples = visibilities.view();
     const std::span values = visibilities.values();
@@ -169,17 +181,24 @@ Visibilities track(const Observation& observation) {
 
     const std::vector<double> frequencies = channel_frequencies(observation);
     std::size_t rows = 0;
-    track_baselines(observation, [&](const Row&, const Baseline&) { ++rows; });
+    double first_hour_angle = HUGE_VAL;
+    track_baselines(observation, [&](const Row&, const Baseline& baseline) {
+        ++rows;
+        first_hour_angle = lesser(first_hour_angle, baseline.hour_angle);
+    });
     if (rows == 0) {
         throw Error("every baseline is longer than the uv-limit");
     }
-    Visibilities visibilities({{frequencies, rows}});
+    Visibilities visibilities({{frequencies, rows, std::vector(frequencies.size(), channel_width(observation))}});
     track_baselines(observation, [&](const Row& row, const Baseline&) { visibilities.add_unit_weight_row(row); });
     visibilities.finish();
     visibilities.info = {.phase_centre = observation.phase_centre,
                          .system = "ICRS",
+                         .spectral_frame = "TOPOCENT",
+                         .observatory = geocentric({.latitude = observation.latitude}),
                          .telescope = observation.layout.name,
-                         .object = "simulation"};
+                         .object = "simulation",
+                         .start_mjd = mjd_at(observation, first_hour_angle)};
     return visibilities;
 }
 

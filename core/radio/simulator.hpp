@@ -30,6 +30,12 @@ struct Baseline {
     double hour_angle;
 };
 
+/// Hz. A single channel has the whole bandwidth.
+double channel_width(const Observation& observation);
+
+/// When the sky stands at this hour angle. The array is at longitude 0, and its track is in January 2000.
+double mjd_at(const Observation& observation, double hour_angle);
+
 /// One for each row of `track`.
 std::vector<Baseline> baselines_of(const Observation& observation);
 

@@ -33,6 +33,14 @@ int best_width(const std::vector<SpectralWindow>& windows) {
     return static_cast<int>(best);
 }
 
+double width_of(const SpectralWindow& window, std::size_t channel) {
+    if (channel < window.widths.size() && std::isnormal(window.widths[channel])) {
+        return std::abs(window.widths[channel]);
+    }
+    const std::size_t neighbour = channel > 0 ? channel - 1 : lesser<std::size_t>(1, window.frequencies.size() - 1);
+    return std::abs(window.frequencies[channel] - window.frequencies[neighbour]);
+}
+
 } // namespace
 
 void require_room_for_samples(double samples, double rows) {
@@ -50,15 +58,17 @@ Visibilities::Visibilities(const std::vector<SpectralWindow>& windows) : width_(
     int channels = 0;
     for (const SpectralWindow& window : windows) {
         window_starts_.push_back(static_cast<int>(inverse_wavelengths_.size()));
-        for (const double frequency : window.frequencies) {
+        for (std::size_t channel = 0; const double frequency : window.frequencies) {
             if (!std::isfinite(frequency) || frequency <= 0) {
                 throw Error(fmt::format("a channel has the frequency {} Hz; it must be above zero", frequency));
             }
             inverse_wavelengths_.push_back(frequency / speed_of_light);
             channel_numbers_.push_back(channels++);
+            channel_widths_.push_back(width_of(window, channel++));
         }
         inverse_wavelengths_.resize(divide_up<std::size_t>(inverse_wavelengths_.size(), width_) * width_);
         channel_numbers_.resize(inverse_wavelengths_.size(), -1);
+        channel_widths_.resize(inverse_wavelengths_.size());
     }
     const bool on_disk = !suits_host_memory(static_cast<double>(rows * (sizeof(Row) + width_ * bytes_per_sample)));
     rows_ = host_buffer<Row>(rows, on_disk);

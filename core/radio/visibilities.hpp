@@ -2,6 +2,7 @@
 
 #include "core/base/buffer.hpp"
 #include "core/base/cpu.hpp"
+#include "core/base/note.hpp"
 #include "core/base/ranks.hpp"
 #include "core/base/sky_frame.hpp"
 #include "core/base/units.hpp"
@@ -14,14 +15,18 @@ namespace phasor::radio {
 /// What an observation says about itself.
 struct ObservationInfo {
     SkyPosition phase_centre;
-    std::string system;
+    std::string system;         ///< of the phase centre, as RADESYS: ICRS, FK5 (J2000) or FK4 (B1950); empty if unknown
+    std::string spectral_frame; ///< as SPECSYS, such as TOPOCENT or LSRK; empty if unknown or mixed
+    std::optional<double> rest_frequency;             ///< Hz, if the file gives just one
+    std::optional<std::array<double, 3>> observatory; ///< ITRF, in metres
     std::string telescope;
     std::string object;
-    std::optional<double> start_mjd;
-    std::string field;  ///< as chosen
-    std::string column; ///< as chosen
+    std::optional<double> start_mjd; ///< UTC, of the first sample
+    std::string field;               ///< as chosen
+    std::string column;              ///< as chosen
     std::string polarisation = "I";
     std::vector<std::string> notes;
+    std::vector<Note> advice; ///< the notes that have a remedy
 };
 
 struct WeightedSample {
@@ -36,6 +41,7 @@ struct WeightedSample {
 struct SpectralWindow {
     std::vector<double> frequencies; ///< Hz
     std::size_t rows = 0;            ///< at most this many will be added
+    std::vector<double> widths;      ///< Hz, one for each channel; if empty, the distances between channels
 };
 
 /// The samples of one field and one polarisation. All rows have one width: a wider window is cut into several rows, and
@@ -65,6 +71,8 @@ public:
     [[nodiscard]] std::span<const double> inverse_wavelengths() const { return inverse_wavelengths_; }
     /// For each entry of that table, its channel, counted through all windows; -1 for padding.
     [[nodiscard]] std::span<const int> channel_numbers() const { return channel_numbers_; }
+    /// For each entry of that table, its channel's width in Hz, never negative; 0 for padding, or if it is unknown.
+    [[nodiscard]] std::span<const double> channel_widths() const { return channel_widths_; }
     [[nodiscard]] double duration() const { return greater(extent_.latest - extent_.earliest, 0.0); }
     [[nodiscard]] std::size_t usable_samples() const { return extent_.usable; }
     [[nodiscard]] std::size_t impossible_rows() const { return extent_.impossible_rows; }
@@ -97,6 +105,7 @@ private:
     std::vector<int> window_starts_;
     std::vector<double> inverse_wavelengths_;
     std::vector<int> channel_numbers_;
+    std::vector<double> channel_widths_;
     int row_count_ = 0;
     double first_added_ = 0; ///< the time that rows count from
     Buffer<Row, Cpu> rows_;
