@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace phasor {
 
@@ -18,10 +19,19 @@ struct PlainAxis {
     [[nodiscard]] int decimals() const;
 };
 
+/// Ties a point of a raster, counted from its corner, to the ground.
+struct ControlPoint {
+    double column = 0;
+    double row = 0;
+    std::array<double, 3> place{}; ///< x, y and height
+};
+
 /// Where a raster lies on a map, as GDAL states it.
 struct Georeference {
     std::array<double, 6> transform;
     std::string system; ///< as WKT; may be empty
+    /// If there are any, `transform` leads only to their columns and rows, and so follows a change of sampling.
+    std::vector<ControlPoint> control_points;
 };
 
 /// Evenly spaced axes: x along a row, and y down a column.

@@ -34,12 +34,14 @@ struct HostArray {
     Buffer<float, Cpu> numbers;           ///< NaN where the file has no data
     std::shared_ptr<const Raster> linked; ///< in place of `numbers`
     PlainFrame frame;
+    std::string unit;               ///< of the values, where the file states one
+    bool is_from_bytes = false;     ///< whole numbers of eight bits, which the file does not scale
     std::vector<std::string> notes; ///< on what was done to its values
 };
 
 /// What a file cannot say about itself.
 struct ArraySelection {
-    std::optional<std::string> variable; ///< of a MAT file
+    std::optional<std::string> variable; ///< of a MAT, netCDF or HDF5 file
     std::optional<int> band;             ///< from 1
     std::optional<std::string> raw_type; ///< set for a file with no header of a known format
     std::optional<int> width;
@@ -56,6 +58,8 @@ ArraySelection array_selection(const Settings& settings);
 struct ArrayNeeds {
     bool complex = false;
     std::size_t most_axes = 2;
+    bool prefers_complex = false; ///< two bands that look like I and Q are taken as such
+    bool applies_unit = false;    ///< otherwise a note names it
 };
 
 /// From NPY, MAT, headerless binary, or anything that GDAL opens. Errors name the file and the cause.

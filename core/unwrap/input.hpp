@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/note.hpp"
 #include "core/formats/array_file.hpp"
 
 namespace phasor::unwrap {
@@ -12,6 +13,8 @@ struct Interferogram {
     std::optional<HostArray> coherence; ///< from 0 to 1
     std::optional<HostArray> truth;
     double looks = usual_looks; ///< unless the user says
+    std::string phase_unit;     ///< that a file's phase was read in
+    std::vector<Note> notes;
 };
 
 /// Reads or simulates, and applies the mask.
