@@ -96,4 +96,29 @@ void blank_zero_margins(HostArray& array, float least_step) {
         fmt::format("{} zeros around the edges were taken as no data", format_count(in_margins / array.parts())));
 }
 
+Parameter swap_iq_parameter() {
+    return choice_parameter("swap-iq", "Swap I and Q", {"no", "yes"},
+                            "yes is for a file that has Q first, or the conjugate of the signal.",
+                            {when_read_from_file()});
+}
+
+void swap_iq_if_asked(HostArray& array, const Settings& settings) {
+    if (settings.text("swap-iq") != "yes") {
+        return;
+    }
+    if (!array.is_complex) {
+        throw UsageError("swap-iq needs complex samples, and these are real");
+    }
+    const Shape shape = array.shape;
+    Complex<float>* samples = array.pairs();
+    Cpu::for_each(shape, [=](int row, int column) {
+        Complex<float>& sample = samples[shape.index(row, column)];
+        sample = {sample.im, sample.re};
+    });
+}
+
+Remedy swap_iq_remedy(const Settings& settings) {
+    return {{"swap-iq", settings.text("swap-iq") == "yes" ? "no" : "yes"}};
+}
+
 } // namespace phasor

@@ -1,6 +1,7 @@
 #pragma once
 // What files hold that is not signal. Each repair leaves a note in the array.
 
+#include "core/base/note.hpp"
 #include "core/formats/array_file.hpp"
 
 namespace phasor {
@@ -14,5 +15,14 @@ void remove_offset(HostArray& array);
 /// Makes NaN of the zeros that pad the rows' ends, if they are clearly not data: the rest has next to no zeros, and
 /// mostly starts further than `least_step` from zero.
 void blank_zero_margins(HostArray& array, float least_step);
+
+/// `swap-iq`, for an engine that reads raw samples. Put it in a group whose change reads the input again.
+Parameter swap_iq_parameter();
+
+/// Exchanges the parts of each sample if `swap-iq` asks for it. It leaves no note, since the user asked.
+void swap_iq_if_asked(HostArray& array, const Settings& settings);
+
+/// For a note that suspects the order of I and Q: the other value of `swap-iq`.
+Remedy swap_iq_remedy(const Settings& settings);
 
 } // namespace phasor
