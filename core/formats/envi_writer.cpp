@@ -10,7 +10,8 @@ std::string map_lines(const PlainFrame& frame) {
     if (!frame.map) {
         return "";
     }
-    const auto& [to_map, system] = *frame.map;
+    const auto& to_map = frame.map->transform;
+    const std::string& system = frame.map->system;
     if (to_map[2] != 0 || to_map[4] != 0) {
         throw Error("the map is rotated; write it as GeoTIFF, which keeps that");
     }
