@@ -32,11 +32,16 @@ public:
     explicit CasaTable(const std::string& path);
 
     [[nodiscard]] CasaTable subtable(const std::string& name) const;
+    [[nodiscard]] bool has_subtable(const std::string& name) const;
+    [[nodiscard]] std::string path() const;
     [[nodiscard]] std::size_t rows() const;
-    /// Whether the column exists, and holds something in this row.
-    [[nodiscard]] bool has(const std::string& column, std::size_t row = 0) const;
-    /// Those of complex arrays that hold something.
-    [[nodiscard]] std::vector<std::string> complex_columns() const;
+    /// Whether the column exists, and holds something in any row.
+    [[nodiscard]] bool has(const std::string& column) const;
+    /// The same for each of some rows.
+    [[nodiscard]] std::vector<bool> filled(const std::string& column, const RowNumbers& rows) const;
+    /// Those that hold something. For float and complex<float>.
+    template <class T>
+    [[nodiscard]] std::vector<std::string> array_columns() const;
 
     /// For bool, int and double.
     template <class T>
@@ -47,6 +52,10 @@ public:
     [[nodiscard]] CasaArray<T> arrays(const std::string& column, const RowNumbers& rows) const;
     /// The reference frame of a measure, such as "J2000"; empty if the table does not name it.
     [[nodiscard]] std::string frame(const std::string& column, std::size_t row) const;
+    /// Empty if the column does not name one.
+    [[nodiscard]] std::string unit(const std::string& column) const;
+    /// Empty if the table has no such text.
+    [[nodiscard]] std::string keyword(const std::string& name) const;
 
 private:
     std::shared_ptr<const casacore::Table> table_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace phasor {
 
@@ -67,10 +68,27 @@ void FitsFile::write(const std::vector<HeaderEntry>& entries) const {
     }
 }
 
-bool FitsFile::move_to_table(std::string name) const {
+bool FitsFile::move_to_part(int number) const {
     int status = 0;
-    fits_movnam_hdu(file_.get(), BINARY_TBL, name.data(), 0, &status);
-    return status == 0;
+    return fits_movabs_hdu(file_.get(), number, nullptr, &status) == 0;
+}
+
+bool FitsFile::move_to_table(const std::string& name, Version version) const {
+    std::map<double, int> parts; // by version
+    for (int part = 2; move_to_part(part); ++part) {
+        if (upper_case(text("EXTNAME").value_or("")) == upper_case(name) && text("XTENSION") != "IMAGE") {
+            parts[number("EXTVER").value_or(1)] = part;
+        }
+    }
+    return !parts.empty() && move_to_part(version == Version::newest ? parts.rbegin()->second : parts.begin()->second);
+}
+
+long long FitsFile::end_of_last_part() const {
+    LONGLONG end = 0;
+    for (int part = 1; move_to_part(part); ++part) {
+        call(ffghadll, nullptr, nullptr, &end);
+    }
+    return end;
 }
 
 void FitsFile::move_to_primary() const {
@@ -83,7 +101,7 @@ FitsFile::Column FitsFile::find_column(std::string name) const {
     int status = 0;
     if (fits_get_colnum(file_.get(), CASEINSEN, name.data(), &column.number, &status) == 0) {
         call(ffgnrw, &column.rows);
-        call(ffgtcl, column.number, nullptr, &column.repeat, nullptr);
+        call(ffgtcl, column.number, &column.type, &column.repeat, nullptr);
     }
     if (column.rows > most_values / std::max(column.repeat, 1L)) {
         throw Error("the table column " + name + " claims an impossible size");
@@ -92,16 +110,22 @@ FitsFile::Column FitsFile::find_column(std::string name) const {
 }
 
 std::vector<std::vector<double>> FitsFile::numbers(std::string column) const {
-    const auto [number, count, repeat] = find_column(std::move(column));
+    const auto [number, count, repeat, type] = find_column(std::move(column));
     std::vector<std::vector<double>> rows;
     for (long row = 1; repeat > 0 && row <= count; ++row) {
-        call(ffgcvd, number, row, 1, repeat, 0.0, rows.emplace_back(repeat).data(), nullptr);
+        if (type == TBIT || type == TLOGICAL) {
+            std::vector<char> bits(repeat);
+            call(type == TBIT ? ffgcx : ffgcl, number, row, 1, repeat, bits.data());
+            rows.emplace_back(bits.begin(), bits.end());
+        } else {
+            call(ffgcvd, number, row, 1, repeat, 0.0, rows.emplace_back(repeat).data(), nullptr);
+        }
     }
     return rows;
 }
 
 std::vector<std::string> FitsFile::texts(std::string column) const {
-    const auto [number, count, repeat] = find_column(std::move(column));
+    const auto [number, count, repeat, type] = find_column(std::move(column));
     std::vector<std::string> rows;
     std::vector<char> characters(repeat + FLEN_VALUE);
     for (long row = 1; row <= count; ++row) {

@@ -1,6 +1,9 @@
 #include "core/base/text.hpp"
 #include "core/formats/casa_table.hpp"
 #include "core/formats/visibility_reader.hpp"
+#include "core/radio/io/ms_description.hpp"
+#include "core/radio/io/ms_field.hpp"
+#include "core/radio/io/ms_weights.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +15,7 @@ namespace phasor {
 namespace {
 
 std::string choose_column(const CasaTable& table, const std::optional<std::string>& wanted) {
-    const std::vector<std::string> columns = table.complex_columns();
+    const std::vector<std::string> columns = table.array_columns<std::complex<float>>();
     const std::string name = lower_case(wanted.value_or(""));
     for (const std::string& candidate :
          wanted ? std::vector{name, name + "_data"} : std::vector<std::string>{"corrected_data", "data"}) {
@@ -20,20 +23,28 @@ std::string choose_column(const CasaTable& table, const std::optional<std::strin
             return *found;
         }
     }
+    if (columns.empty() && table.has("FLOAT_DATA")) {
+        throw Error("it holds a single dish's FLOAT_DATA, and no visibilities");
+    }
     throw Error(fmt::format("there is no column {}; its data columns are: {}", wanted.value_or("DATA"),
                             fmt::join(columns, ", ")));
 }
 
-/// One DATA_DESC_ID: a spectral window with its correlations.
-struct Description {
-    unsigned window;
-    std::vector<double> frequencies;
-    std::vector<std::string> correlations;
-};
+/// Removes and returns the rows in which a column is filled.
+RowNumbers take_filled(const CasaTable& table, const std::string& column, RowNumbers& rows) {
+    const std::vector<bool> filled = table.filled(column, rows);
+    RowNumbers taken;
+    RowNumbers left;
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+        (filled[index] ? taken : left).push_back(rows[index]);
+    }
+    rows = std::move(left);
+    return taken;
+}
 
 class MeasurementSetReader final : public VisibilityReader {
 public:
-    MeasurementSetReader(const std::filesystem::path& path, const std::optional<std::string>& column)
+    MeasurementSetReader(const std::filesystem::path& path, const VisibilitySelection& selection)
         : table_(std::filesystem::absolute(path).string()) {
         if (table_.rows() == 0) {
             throw Error("the table has no rows");
@@ -41,7 +52,12 @@ public:
         if (!table_.has("UVW")) {
             throw Error("this table is not a Measurement Set: it has no UVW column");
         }
-        column_ = choose_column(table_, column);
+        column_ = choose_column(table_, selection.column);
+        weight_columns_ = radio::weight_columns(table_, column_, selection.weight_column);
+        if (!selection.weight_column) {
+            advice_ = radio::weight_advice(table_, weight_columns_);
+        }
+        metres_ = radio::unit_of(table_, "UVW", Dimension::length);
         times_ = table_.scalars<double>("TIME");
         const auto fields = table_.scalars<int>("FIELD_ID");
         const auto descriptions = table_.scalars<int>("DATA_DESC_ID");
@@ -56,64 +72,67 @@ public:
     }
 
     [[nodiscard]] std::vector<Field> fields() const override {
-        const std::map<std::string, std::string> systems{
-            {"J2000", "FK5"}, {"ICRS", "ICRS"}, {"B1950", "FK4"}, {"B1950_VLA", "FK4"}};
-        const CasaTable table = table_.subtable("FIELD");
         std::vector<Field> fields;
-        for (const std::string& name : table.texts("NAME")) {
-            const auto direction = table.arrays<double>("PHASE_DIR", {fields.size()});
-            if (direction.size < 2) {
-                throw Error(fmt::format("field {} has no phase centre", fields.size()));
-            }
-            const auto system = systems.find(table.frame("PHASE_DIR", fields.size()));
-            fields.push_back({static_cast<int>(fields.size()),
-                              name,
-                              {direction[0], direction[1]},
-                              system == systems.end() ? "" : system->second});
+        for (const std::string& name : table_.subtable("FIELD").texts("NAME")) {
+            fields.push_back({static_cast<int>(fields.size()), name});
         }
         return fields;
     }
 
-    radio::Visibilities read(const Field& field, const VisibilitySelection& selection, Progress& progress) override {
-        const std::string& polarisation = selection.polarisation;
-        std::vector<radio::SpectralWindow> windows;
-        std::vector<Part> parts;
-        std::vector<std::string> notes;
-        std::string lacking;
-        std::size_t total = 0;
-        for (const auto& [id, all] : rows_[field.id]) {
-            const auto [first, last] = selection.ranks->share_of(all.size());
-            const std::span rows = std::span(all).subspan(first, last - first);
-            const Description description = describe(id);
-            if (const auto hands = Polarisation::find(polarisation, description.correlations)) {
-                parts.push_back(
-                    {windows.size(), *hands, description.correlations.size(), description.frequencies.size(), rows});
-                windows.push_back({description.frequencies, rows.size()});
-                total += rows.size();
-            } else {
-                lacking = why_lacking(polarisation, description.correlations);
-                notes.push_back(fmt::format("spectral window {} is left out: {}", description.window, lacking));
+    [[nodiscard]] std::vector<Correlations> correlations(const Field& field) const override {
+        std::vector<Correlations> kinds;
+        if (const auto found = rows_.find(field.id); found != rows_.end()) {
+            for (const auto& [id, rows] : found->second) {
+                kinds.push_back(radio::data_description(table_, id).correlations);
             }
         }
-        if (parts.empty() && !lacking.empty()) {
-            throw Error(lacking);
+        return kinds;
+    }
+
+    [[nodiscard]] FluxScale flux_scale() const override {
+        return {table_.unit(column_), table_.keyword("pyuvdata_polconv") == "sum"};
+    }
+
+    [[nodiscard]] radio::StoredCentre centre(const Field& field, std::optional<double> mjd) const override {
+        return radio::field_centre(table_, field.id, mjd.value_or(0));
+    }
+
+    radio::Visibilities read(const Field& field, const std::vector<std::string>& polarisations, Ranks& ranks,
+                             Progress& progress) override {
+        std::vector<unsigned> window_ids;
+        std::vector<radio::SpectralWindow> windows;
+        std::vector<Part> parts;
+        std::map<unsigned, std::vector<Correlations>> lacking;
+        for (const auto& [id, all] : rows_[field.id]) {
+            const auto [window_id, correlations] = radio::data_description(table_, id);
+            const auto hands = Polarisation::find_first(polarisations, correlations);
+            if (!hands) {
+                lacking[window_id].push_back(correlations);
+                continue;
+            }
+            const auto window = static_cast<std::size_t>(std::ranges::find(window_ids, window_id) - window_ids.begin());
+            if (window == windows.size()) {
+                window_ids.push_back(window_id);
+                windows.push_back(radio::spectral_window(table_, window_id));
+            }
+            const auto [first, last] = ranks.share_of(all.size());
+            parts.push_back({window, *hands, correlations.size(), windows[window].frequencies.size(),
+                             std::span(all).subspan(first, last - first)});
+            windows[window].rows += last - first;
         }
 
         radio::Visibilities visibilities(windows);
-        std::size_t done = 0;
-        for (const Part& part : parts) {
-            const auto batch =
-                divide_up<std::size_t>(1 << 18, std::max<std::size_t>(part.correlations * part.channels, 1));
-            for (std::size_t first = 0; first < part.rows.size(); first += batch) {
-                const std::span rows = part.rows.subspan(first, std::min(batch, part.rows.size() - first));
-                add_rows(part, {rows.begin(), rows.end()}, visibilities);
-                progress.report(static_cast<double>(done += rows.size()) / static_cast<double>(total));
-            }
+        radio::ObservationInfo& info = visibilities.info;
+        info = radio::observation_info(table_, field.id, window_ids);
+        info.column = column_;
+        info.weight_column = weight_columns_.front();
+        info.advice = advice_;
+        for (const auto& [window_id, kinds] : lacking) {
+            info.notes.push_back(fmt::format("{}spectral window {} is left out: {}",
+                                             std::ranges::count(window_ids, window_id) > 0 ? "part of " : "", window_id,
+                                             why_lacking(polarisations.front(), kinds)));
         }
-        const auto telescopes = table_.subtable("OBSERVATION").texts("TELESCOPE_NAME");
-        visibilities.info.telescope = telescopes.empty() ? "" : telescopes[0];
-        visibilities.info.column = column_;
-        visibilities.info.notes = notes;
+        add_parts(parts, visibilities, progress);
         return visibilities;
     }
 
@@ -127,22 +146,6 @@ private:
         std::span<const RowNumbers::value_type> rows;
     };
 
-    [[nodiscard]] Description describe(int id) const {
-        constexpr std::array by_code{"unknown", "I", "Q", "U", "V", "RR", "RL", "LR", "LL", "XX", "XY", "YX", "YY"};
-        const CasaTable descriptions = table_.subtable("DATA_DESCRIPTION");
-        if (id < 0 || std::cmp_greater_equal(id, descriptions.rows())) {
-            throw Error(fmt::format("it refers to data description {}, which does not exist", id));
-        }
-        const auto window = static_cast<unsigned>(descriptions.scalars<int>("SPECTRAL_WINDOW_ID")[id]);
-        const auto polarisation = static_cast<unsigned>(descriptions.scalars<int>("POLARIZATION_ID")[id]);
-        const auto frequencies = table_.subtable("SPECTRAL_WINDOW").arrays<double>("CHAN_FREQ", {window});
-        Description description{window, {frequencies.begin(), frequencies.end()}, {}};
-        for (const int code : table_.subtable("POLARIZATION").arrays<int>("CORR_TYPE", {polarisation})) {
-            description.correlations.emplace_back(by_code[code > 0 && code < std::ssize(by_code) ? code : 0]);
-        }
-        return description;
-    }
-
     template <class T>
     [[nodiscard]] CasaArray<T> cells(const std::string& column, const RowNumbers& rows, std::size_t per_row) const {
         CasaArray<T> values = table_.arrays<T>(column, rows);
@@ -152,33 +155,69 @@ private:
         return values;
     }
 
-    void add_rows(const Part& part, const RowNumbers& rows, radio::Visibilities& visibilities) const {
+    void add_parts(const std::vector<Part>& parts, radio::Visibilities& visibilities, Progress& progress) const {
+        std::size_t total = 0;
+        for (const Part& part : parts) {
+            total += part.rows.size();
+        }
+        std::size_t done = 0;
+        std::size_t added = 0;
+        for (const Part& part : parts) {
+            const auto batch =
+                divide_up<std::size_t>(1 << 18, std::max<std::size_t>(part.correlations * part.channels, 1));
+            for (std::size_t first = 0; first < part.rows.size(); first += batch) {
+                const std::span rows = part.rows.subspan(first, std::min(batch, part.rows.size() - first));
+                added += add_filled_rows(part, {rows.begin(), rows.end()}, visibilities);
+                progress.report(static_cast<double>(done += rows.size()) / static_cast<double>(total));
+            }
+        }
+        if (added < total) {
+            visibilities.info.notes.push_back(
+                fmt::format("left out: the rows in which {} or {} is empty", column_, weight_columns_.back()));
+        }
+    }
+
+    /// A column of arrays may be empty in any row. Returns how many had both data and weights.
+    std::size_t add_filled_rows(const Part& part, RowNumbers rows, radio::Visibilities& visibilities) const {
+        RowNumbers with_data = take_filled(table_, column_, rows);
+        std::size_t added = 0;
+        for (const std::string& column : weight_columns_) {
+            if (const RowNumbers weighed = take_filled(table_, column, with_data); !weighed.empty()) {
+                add_rows(part, weighed, {table_, column, weighed, part.channels, part.correlations}, visibilities);
+                added += weighed.size();
+            }
+        }
+        return added;
+    }
+
+    void add_rows(const Part& part, const RowNumbers& rows, const radio::RowWeights& weights,
+                  radio::Visibilities& visibilities) const {
         const std::size_t per_row = part.correlations * part.channels;
-        const bool spectral = table_.has("WEIGHT_SPECTRUM", rows.front());
         const auto uvw = cells<double>("UVW", rows, 3);
         const auto data = cells<std::complex<float>>(column_, rows, per_row);
         const auto flags = cells<bool>("FLAG", rows, per_row);
-        const auto weights =
-            cells<float>(spectral ? "WEIGHT_SPECTRUM" : "WEIGHT", rows, spectral ? per_row : part.correlations);
 
         std::vector<radio::WeightedSample> spectrum(part.channels);
         for (std::size_t row = 0; row < rows.size(); ++row) {
             for (std::size_t channel = 0; channel < part.channels; ++channel) {
                 const std::size_t start = row * per_row + channel * part.correlations;
-                const float* weight = weights.begin() + (spectral ? start : row * part.correlations);
                 spectrum[channel] = part.hands([&](std::size_t correlation) {
                     const std::complex<float> value = data[start + correlation];
                     return radio::WeightedSample{{value.real(), value.imag()},
-                                                 flags[start + correlation] ? 0 : weight[correlation]};
+                                                 flags[start + correlation] ? 0 : weights(row, channel, correlation)};
                 });
             }
             const double* place = uvw.begin() + 3 * row;
-            visibilities.add(part.window, {place[0], place[1], place[2]}, spectrum, times_[rows[row]]);
+            visibilities.add(part.window, {place[0] * metres_, place[1] * metres_, place[2] * metres_}, spectrum,
+                             times_[rows[row]]);
         }
     }
 
     CasaTable table_;
     std::string column_;
+    std::vector<std::string> weight_columns_;
+    std::vector<Note> advice_;
+    double metres_ = 1; ///< in a unit of UVW
     CasaArray<double> times_{};
     std::map<int, std::map<int, RowNumbers>> rows_; ///< unflagged cross-correlations, by field and description
 };
@@ -186,11 +225,11 @@ private:
 } // namespace
 
 std::unique_ptr<VisibilityReader> open_measurement_set(const std::filesystem::path& path,
-                                                       const std::optional<std::string>& column) {
+                                                       const VisibilitySelection& selection) {
     if (!std::filesystem::exists(path / "table.dat")) {
         throw Error("this folder is not a Measurement Set: it has no table.dat");
     }
-    return std::make_unique<MeasurementSetReader>(path, column);
+    return std::make_unique<MeasurementSetReader>(path, selection);
 }
 
 } // namespace phasor

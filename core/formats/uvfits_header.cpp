@@ -1,6 +1,7 @@
 #include "core/formats/uvfits_header.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/units.hpp"
 
 #include <fmt/format.h>
 
@@ -24,11 +25,45 @@ std::size_t count(const FitsFile& file, const std::string& keyword) {
     return static_cast<std::size_t>(value);
 }
 
+/// Names the formats that keep their visibilities in a table.
+void refuse_table_formats(const FitsFile& file) {
+    if (file.move_to_table("UV_DATA")) {
+        throw Error("this is FITS-IDI, not UVFITS; convert it with CASA's importfitsidi, or AIPS's FITLD and FITTP");
+    }
+    if (file.move_to_table("AIPS UV")) {
+        throw Error("this is the table format of AIPS's FITAB, not UVFITS; write it again with FITTP");
+    }
+    if (file.move_to_table("OI_WAVELENGTH")) {
+        throw Error("this is OIFITS, not UVFITS");
+    }
+}
+
+/// Brings an axis to the unit of this size in SI, if it names another.
+void convert(UvfitsAxis& axis, const std::optional<std::string>& unit, Dimension dimension, double size) {
+    if (unit && !unit->empty() && axis.reference_value) {
+        const double factor = parse_quantity("1" + *unit, dimension) / size;
+        *axis.reference_value *= factor;
+        axis.step *= factor;
+    }
+}
+
 } // namespace
+
+int whole_number(double stored) {
+    if (!(std::abs(stored) < 1e9)) {
+        throw Error(fmt::format("it has {} where an antenna, a source or the like should have its number", stored));
+    }
+    return static_cast<int>(std::lround(stored));
+}
 
 UvfitsHeader::UvfitsHeader(const FitsFile& file, std::uintmax_t file_size)
     : groups(count(file, "GCOUNT")), parameter_count(count(file, "PCOUNT")) {
-    if (file.text("GROUPS") != "T") {
+    const bool has_groups = file.text("GROUPS") == "T";
+    if (!has_groups || groups == 0 || count(file, "NAXIS") < 2) {
+        refuse_table_formats(file);
+        file.move_to_primary();
+    }
+    if (!has_groups) {
         throw Error("this FITS file holds no visibilities: it is an image or a table, not UVFITS");
     }
     double numbers = 1;
@@ -53,16 +88,28 @@ UvfitsHeader::UvfitsHeader(const FitsFile& file, std::uintmax_t file_size)
 }
 
 void UvfitsHeader::read_axes(const FitsFile& file) {
-    const std::map<std::string, UvfitsAxis*> known{{"COMPLEX", &complex},    {"STOKES", &stokes},
-                                                   {"FREQ", &frequency},     {"IF", &band},
-                                                   {"RA", &right_ascension}, {"DEC", &declination}};
+    const std::map<std::string, UvfitsAxis*> known{
+        {"COMPLEX", &complex},    {"STOKES", &stokes},   {"FREQ", &frequency},       {"IF", &band},
+        {"RA", &right_ascension}, {"DEC", &declination}, {"GLON", &right_ascension}, {"GLAT", &declination}};
     std::size_t stride = 1;
     for (std::size_t number = 2; number <= count(file, "NAXIS"); ++number) {
         const auto key = [&](const char* stem) { return fmt::format("{}{}", stem, number); };
-        const UvfitsAxis axis{count(file, key("NAXIS")), stride, file.number(key("CRVAL")),
-                              file.number(key("CRPIX")).value_or(1), file.number(key("CDELT")).value_or(1)};
+        UvfitsAxis axis{count(file, key("NAXIS")),
+                        stride,
+                        file.number(key("CRVAL")),
+                        file.number(key("CRPIX")).value_or(1),
+                        file.number(key("CDELT")).value_or(1),
+                        file.text(key("CTYPE")).value_or("")};
         stride *= axis.length;
-        std::string name = base_name(file.text(key("CTYPE")));
+        std::string name = base_name(axis.type);
+        if (name == "FREQ") {
+            convert(axis, file.text(key("CUNIT")), Dimension::frequency, 1);
+        } else if (name == "RA" || name == "DEC" || name == "GLON" || name == "GLAT") {
+            convert(axis, file.text(key("CUNIT")), Dimension::angle, degree);
+            if (const double angle = file.number(key("CROTA")).value_or(0); angle != 0) {
+                throw Error(fmt::format("its baselines are rotated by {} degrees; undo that with AIPS's UVSRT", angle));
+            }
+        }
         if (name.empty() && number == 2) {
             name = "COMPLEX";
         }
@@ -93,7 +140,12 @@ void UvfitsHeader::read_parameters(const FitsFile& file) {
                                                        {"BASELINE", &baseline},
                                                        {"ANTENNA1", &antenna1},
                                                        {"ANTENNA2", &antenna2},
+                                                       {"SUBARRAY", &subarray},
                                                        {"SOURCE", &source},
+                                                       {"SOURCE_ID", &source},
+                                                       {"WEIGHT", &weight},
+                                                       {"SCALE", &scale},
+                                                       {"FREQID", &frequency_setup},
                                                        {"FREQSEL", &frequency_setup}};
     constexpr std::size_t most_keywords = 999;
     for (std::size_t index = 0; index < std::min(parameter_count, most_keywords); ++index) {
@@ -110,6 +162,28 @@ void UvfitsHeader::read_parameters(const FitsFile& file) {
     if (!u || !v || !w) {
         throw Error("the parameters UU, VV and WW are missing");
     }
+}
+
+GroupAntennas UvfitsHeader::antennas(const Group& group) const {
+    if (antenna1 && antenna2) {
+        return {whole_number(antenna1(group)), whole_number(antenna2(group)),
+                subarray ? whole_number(subarray(group)) : 1};
+    }
+    // The hundredths are the subarray. Arrays of more than 255 antennas use the wider of two encodings.
+    constexpr int wide_offset = 65536;
+    const double stored = baseline(group);
+    const int code = whole_number(std::floor(stored + 0.005));
+    const int base = code > wide_offset ? 2048 : 256;
+    const int pair = code > wide_offset ? code - wide_offset : code;
+    return {pair / base, pair % base, whole_number(subarray ? subarray(group) : 1 + 100 * (stored - code))};
+}
+
+bool UvfitsHeader::is_autocorrelation(const Group& group) const {
+    const GroupAntennas pair = antennas(group);
+    if (pair.first == 0 && pair.second == 0 && !(antenna1 && antenna2)) {
+        return u(group) == 0 && v(group) == 0 && w(group) == 0;
+    }
+    return pair.first == pair.second;
 }
 
 std::vector<std::string> UvfitsHeader::correlations() const {

@@ -1,20 +1,25 @@
 #include "core/base/text.hpp"
-#include "core/formats/uvfits_header.hpp"
 #include "core/formats/visibility_reader.hpp"
+#include "core/radio/io/earth.hpp"
+#include "core/radio/io/uvfits_description.hpp"
+#include "core/radio/io/uvfits_flags.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
-#include <map>
 
 namespace phasor {
 namespace {
 
+bool has_text_at(const std::filesystem::path& path, std::streamoff place, std::string_view text) {
+    std::string found(text.size(), ' ');
+    std::ifstream(path, std::ios::binary).seekg(place).read(found.data(), std::ssize(found));
+    return found == text;
+}
+
 FitsFile open_fits(const std::filesystem::path& path) {
-    std::string start(6, ' ');
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    if (start != "SIMPLE") {
+    if (!has_text_at(path, 0, "SIMPLE")) {
         throw Error(std::filesystem::file_size(path) == 0
                         ? "the file is empty"
                         : "this is neither a UVFITS file nor a Measurement Set folder; if it is an archive, unpack it");
@@ -22,136 +27,75 @@ FitsFile open_fits(const std::filesystem::path& path) {
     return FitsFile::open(path);
 }
 
-int identifier(double number, std::string_view table) {
-    return std::abs(number) < 1e9 ? static_cast<int>(number)
-                                  : throw Error(fmt::format("a row of the {} table has the number {}", table, number));
-}
-
-/// The offset of each IF from the FREQ axis, for one frequency set-up.
-struct FrequencySetup {
-    int id = 1;
-    std::vector<double> offsets;
-    std::vector<double> channel_widths; ///< signed; empty if the FREQ axis says it all
-};
-
 class UvfitsReader final : public VisibilityReader {
 public:
     explicit UvfitsReader(const std::filesystem::path& path)
-        : file_(open_fits(path)), header_(file_, std::filesystem::file_size(path)),
-          telescope_(file_.text("TELESCOP").value_or("")) {
-        read_fields();
-        read_frequency_setups();
+        : file_(open_fits(path)), header_(file_, std::filesystem::file_size(path)), description_(file_, header_),
+          flux_scale_{file_.text("BUNIT").value_or(""), file_.text("POLCONV") == "sum"} {
+        // A table that is cut off in its header would pass for absent, and it may hold flags.
+        if (has_text_at(path, file_.end_of_last_part(), "XTENSION")) {
+            throw Error("the file is truncated or damaged within its tables");
+        }
+        file_.move_to_primary();
+        Group first(header_.parameter_count);
+        file_.call(ffggpd, 1, 1, std::ssize(first), first.data());
+        flags_ = {file_, header_, description_.reference_mjd.value_or(std::floor(mjd_of(first)))};
         file_.move_to_primary();
     }
 
-    [[nodiscard]] std::vector<Field> fields() const override { return fields_; }
+    [[nodiscard]] std::vector<Field> fields() const override {
+        std::vector<Field> fields;
+        fields.reserve(description_.sources.size());
+        for (const radio::UvfitsSource& source : description_.sources) {
+            fields.push_back({source.id, source.name});
+        }
+        return fields;
+    }
 
-    radio::Visibilities read(const Field& field, const VisibilitySelection& selection, Progress& progress) override {
-        const std::string& polarisation = selection.polarisation;
-        const auto hands = Polarisation::find(polarisation, header_.correlations());
-        hands_ = hands ? *hands : throw Error(why_lacking(polarisation, header_.correlations()));
-        const auto [first, last] = selection.ranks->share_of(header_.groups);
-        radio::Visibilities visibilities(windows(field, last - first));
+    [[nodiscard]] std::vector<Correlations> correlations(const Field&) const override {
+        return {header_.correlations()};
+    }
+
+    [[nodiscard]] FluxScale flux_scale() const override { return flux_scale_; }
+
+    [[nodiscard]] radio::StoredCentre centre(const Field& field, std::optional<double> mjd) const override {
+        return description_.centre(field.id, mjd);
+    }
+
+    radio::Visibilities read(const Field& field, const std::vector<std::string>& polarisations, Ranks& ranks,
+                             Progress& progress) override {
+        hands_ = Polarisation::find_first(polarisations, header_.correlations()).value_or(Polarisation{});
+        const auto [first, last] = ranks.share_of(header_.groups);
+        std::vector<radio::SpectralWindow> windows = description_.windows(field.id);
+        for (radio::SpectralWindow& window : windows) {
+            window.rows = last - first;
+        }
+        radio::Visibilities visibilities(windows);
         Group group(header_.parameter_count);
         std::vector<float> data(header_.data_size);
         std::vector<radio::WeightedSample> spectrum(header_.frequency.length);
+        const float blank = file_.text("BLANK") ? NAN : 0; // zero spares CFITSIO the search
         for (std::size_t index = first; index < last; ++index) {
             const auto number = static_cast<long>(index + 1);
             file_.call(ffggpd, number, 1, std::ssize(group), group.data());
-            if (belongs_to(field, group) && !is_autocorrelation(group)) {
-                file_.call(ffgpve, number, 1, std::ssize(data), 0.0F, data.data(), nullptr);
+            if (belongs_to(field, group) && !header_.is_autocorrelation(group)) {
+                int has_blanks = 0;
+                file_.call(ffgpve, number, 1, std::ssize(data), blank, data.data(), &has_blanks);
                 add_group(group, data, spectrum, visibilities);
             }
             progress.report(static_cast<double>(index - first) / static_cast<double>(last - first));
         }
-        visibilities.info.telescope = telescope_;
+        visibilities.info = description_.info(field.id);
         visibilities.info.column = "DATA";
         return visibilities;
     }
 
 private:
-    void read_fields() {
-        const double equinox = file_.number("EQUINOX").value_or(file_.number("EPOCH").value_or(2000));
-        const bool icrs = lower_case(file_.text("RADESYS").value_or("")) == "icrs";
-        const auto system_at = [&](double year) {
-            return icrs ? "ICRS" : year == 2000 ? "FK5" : year == 1950 ? "FK4" : "";
-        };
-        const auto angle = [&](const UvfitsAxis& axis, const char* fallback) {
-            return axis.reference_value ? axis.reference_value : file_.number(fallback);
-        };
-        const auto right_ascension = angle(header_.right_ascension, "OBSRA");
-        const auto declination = angle(header_.declination, "OBSDEC");
-        const Field only{1,
-                         file_.text("OBJECT").value_or(""),
-                         {right_ascension.value_or(0) * degree, declination.value_or(0) * degree},
-                         right_ascension && declination ? system_at(equinox) : ""};
-
-        if (header_.source && file_.move_to_table("AIPS SU")) {
-            const auto ids = file_.numbers("ID. NO.");
-            const auto names = file_.texts("SOURCE");
-            const auto longitudes = file_.numbers("RAEPO");
-            const auto latitudes = file_.numbers("DECEPO");
-            const auto years = file_.numbers("EPOCH");
-            const auto offsets = file_.numbers("FREQOFF");
-            for (std::size_t i = 0; i < std::min({ids.size(), names.size(), longitudes.size(), latitudes.size()});
-                 ++i) {
-                const int id = identifier(ids[i][0], "SU");
-                fields_.push_back({id,
-                                   names[i],
-                                   {longitudes[i][0] * degree, latitudes[i][0] * degree},
-                                   system_at(years.empty() ? equinox : years[i][0])});
-                source_offsets_[id] = offsets.empty() ? std::vector<double>{} : offsets[i];
-            }
-        }
-        if (fields_.empty()) {
-            fields_ = {only};
-        }
-    }
-
-    void read_frequency_setups() {
-        const std::size_t bands = header_.band.length;
-        if (file_.move_to_table("AIPS FQ")) {
-            const auto ids = file_.numbers("FRQSEL");
-            const auto offsets = file_.numbers("IF FREQ");
-            const auto widths = file_.numbers("CH WIDTH");
-            for (std::size_t i = 0; i < std::min(ids.size(), offsets.size()) && offsets[i].size() >= bands; ++i) {
-                const bool has_widths = !widths.empty() && widths[i].size() >= bands;
-                setups_.push_back(
-                    {identifier(ids[i][0], "FQ"), offsets[i], has_widths ? widths[i] : std::vector<double>{}});
-            }
-        }
-        if (setups_.empty() && bands > 1) {
-            throw Error(fmt::format(
-                "there are {} IFs but no FQ table with their frequencies; the file may be truncated", bands));
-        }
-        if (setups_.empty()) {
-            setups_ = {{.offsets = {0}}};
-        }
-        if (!header_.frequency_setup) {
-            setups_.resize(1);
-        }
-    }
-
-    /// One for each IF of each set-up.
-    [[nodiscard]] std::vector<radio::SpectralWindow> windows(const Field& field, std::size_t rows) const {
-        const auto source_offsets = source_offsets_.find(field.id);
-        std::vector<radio::SpectralWindow> windows;
-        for (const FrequencySetup& setup : setups_) {
-            for (std::size_t band = 0; band < header_.band.length; ++band) {
-                UvfitsAxis axis = header_.frequency;
-                // Writers disagree on the width's sign, so it counts only against the first IF's.
-                if (!setup.channel_widths.empty() && setup.channel_widths[0] != 0) {
-                    axis.step *= setup.channel_widths[band] / setup.channel_widths[0];
-                }
-                const bool shifted = source_offsets != source_offsets_.end() && band < source_offsets->second.size();
-                const double offset = setup.offsets[band] + (shifted ? source_offsets->second[band] : 0);
-                radio::SpectralWindow& window = windows.emplace_back(radio::SpectralWindow{.rows = rows});
-                for (std::size_t channel = 0; channel < axis.length; ++channel) {
-                    window.frequencies.push_back(axis.value(channel) + offset);
-                }
-            }
-        }
-        return windows;
+    /// On the file's own clock. Some files give only the days since their reference date.
+    [[nodiscard]] double mjd_of(const Group& group) const {
+        const double date = header_.date(group);
+        return date > radio::julian_date_of_mjd_zero ? date - radio::julian_date_of_mjd_zero
+                                                     : date + description_.reference_mjd.value_or(0);
     }
 
     [[nodiscard]] bool belongs_to(const Field& field, const Group& group) const {
@@ -159,64 +103,76 @@ private:
             return true;
         }
         const double id = std::round(header_.source(group));
-        if (source_offsets_.empty() && id > 1) {
+        if (!description_.has_source_table && id > 1) {
             throw Error("there are several sources but no SU table with their positions; the file may be truncated");
         }
-        return id == field.id || (fields_.size() == 1 && id < 1);
+        return id == field.id || (description_.sources.size() == 1 && id < 1);
     }
 
-    [[nodiscard]] bool is_autocorrelation(const Group& group) const {
-        if (header_.antenna1 && header_.antenna2) {
-            return header_.antenna1(group) == header_.antenna2(group);
+    [[nodiscard]] std::size_t setup_of(const Group& group) const {
+        const auto& setups = description_.setups;
+        if (setups.size() == 1) {
+            return 0;
         }
-        if (!header_.baseline) {
-            return header_.u(group) == 0 && header_.v(group) == 0 && header_.w(group) == 0;
+        const int id = whole_number(header_.frequency_setup(group));
+        const auto setup = std::ranges::find(setups, id, &radio::FrequencySetup::id);
+        if (setup == setups.end()) {
+            throw Error(fmt::format("frequency set-up {} is not in the FQ table", id));
         }
-        // The fraction is the subarray. Arrays of more than 255 antennas use the wider of two encodings.
-        const double code = std::floor(header_.baseline(group) + 0.005);
-        const double base = code > 65536 ? 2048 : 256;
-        const double pair = code > 65536 ? code - 65536 : code;
-        return code > 0 && std::floor(pair / base) == std::fmod(pair, base);
+        return setup - setups.begin();
     }
 
-    void add_group(const Group& group, const std::vector<float>& data, std::vector<radio::WeightedSample>& spectrum,
+    void add_group(const Group& group, std::vector<float>& data, std::vector<radio::WeightedSample>& spectrum,
                    radio::Visibilities& visibilities) const {
         const UvfitsHeader& header = header_;
-        const double wanted = header.frequency_setup ? std::round(header.frequency_setup(group)) : 0;
-        const auto setup =
-            std::ranges::find_if(setups_, [&](const auto& one) { return one.id == wanted || setups_.size() == 1; });
-        if (setup == setups_.end()) {
-            throw Error(fmt::format("frequency set-up {} is not in the FQ table", wanted));
+        const std::size_t setup = setup_of(group);
+        const double mjd = mjd_of(group);
+        if (!flags_.empty()) {
+            flags_.apply(
+                {whole_number(header.source(group)), description_.setups[setup].id, header.antennas(group), mjd},
+                header, data);
         }
-        constexpr double julian_date_of_mjd_zero = 2400000.5;
-        const double seconds = (header.date(group) - julian_date_of_mjd_zero) * 86400;
+        // Compressed data has one scale and one weight for the whole group.
+        const bool has_weights = header.complex.length == 3;
+        const float group_weight = header.weight ? static_cast<float>(header.weight(group)) : 1;
+        if (header.scale && !has_weights) {
+            std::ranges::transform(data, data.begin(), [scale = header.scale(group)](float number) {
+                return static_cast<float>(number * scale);
+            });
+        }
+        const double seconds = mjd * radio::seconds_per_day - description_.seconds_ahead_of_utc;
         const std::array uvw{header.u(group) * speed_of_light, header.v(group) * speed_of_light,
                              header.w(group) * speed_of_light};
         for (std::size_t band = 0; band < header.band.length; ++band) {
             for (std::size_t channel = 0; channel < spectrum.size(); ++channel) {
-                const float* cell = data.data() + band * header.band.stride + channel * header.frequency.stride;
                 spectrum[channel] = hands_([&](std::size_t correlation) {
-                    const float* parts = cell + correlation * header.stokes.stride;
+                    const float* parts = data.data() + header.place(band, channel, correlation);
                     return radio::WeightedSample{{parts[0], parts[header.complex.stride]},
-                                                 header.complex.length == 3 ? parts[2 * header.complex.stride] : 1};
+                                                 has_weights ? parts[2 * header.complex.stride] : group_weight};
                 });
             }
-            visibilities.add((setup - setups_.begin()) * header.band.length + band, uvw, spectrum, seconds);
+            visibilities.add(setup * header.band.length + band, uvw, spectrum, seconds);
         }
     }
 
     FitsFile file_;
     UvfitsHeader header_;
+    radio::UvfitsDescription description_;
+    FluxScale flux_scale_;
+    radio::FlagTable flags_;
     Polarisation hands_{};
-    std::string telescope_;
-    std::vector<Field> fields_;
-    std::map<int, std::vector<double>> source_offsets_; ///< per IF, for each source in the SU table
-    std::vector<FrequencySetup> setups_;
 };
 
 } // namespace
 
-std::unique_ptr<VisibilityReader> open_uvfits(const std::filesystem::path& path) {
+std::unique_ptr<VisibilityReader> open_uvfits(const std::filesystem::path& path, const VisibilitySelection& selection) {
+    if (selection.column && lower_case(*selection.column) != "data") {
+        throw Error(fmt::format("there is no column {}; UVFITS has only DATA", *selection.column));
+    }
+    if (selection.weight_column) {
+        throw Error(
+            fmt::format("there is no column {}; UVFITS keeps its weights with the data", *selection.weight_column));
+    }
     return std::make_unique<UvfitsReader>(path);
 }
 

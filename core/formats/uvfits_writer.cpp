@@ -2,34 +2,29 @@
 
 #include "core/formats/files.hpp"
 #include "core/formats/fits_file.hpp"
+#include "core/radio/io/earth.hpp"
 
 namespace phasor {
 namespace {
 
-constexpr double noon_2000 = 2451545;
-constexpr double turns_per_day = 1.00273781191135448;
-constexpr double turns_at_noon = 0.7790572732640;
+/// CASA imports no Stokes parameters, so each sample is written as XX and as YY. Each has half of its weight.
+constexpr int hands = 2;
+constexpr double code_of_xx = -5;
 
 /// Two floats for each of u, v, w and the date, which add up, keep their digits.
 constexpr std::array parameter_names{"UU", "VV",   "WW",       "DATE",     "UU",       "VV",
                                      "WW", "DATE", "ANTENNA1", "ANTENNA2", "SUBARRAY", "INTTIM"};
 
-/// Days from noon on 1 January 2000 to when the sky stands at this hour angle.
-double days_at(const radio::Observation& observation, double hour_angle) {
-    const double turns = (observation.phase_centre.right_ascension + observation.hour_angle) / (2 * pi) - turns_at_noon;
-    return (1 + turns - std::floor(turns) + (hour_angle - observation.hour_angle) / (2 * pi)) / turns_per_day;
-}
-
 void write_header(const FitsFile& file, const radio::Observation& observation,
                   const radio::Visibilities& visibilities) {
     const Shape shape = visibilities.view().shape;
-    const double channel_width = greater(observation.bandwidth / greater(shape.columns - 1, 1), 1.0);
-    std::array<long, 7> lengths{0, 3, 1, shape.columns, 1, 1, 1};
+    const double channel_width = greater(radio::channel_width(observation), 1.0);
+    std::array<long, 7> lengths{0, 3, hands, shape.columns, 1, 1, 1};
     file.call(ffphpr, 1, FLOAT_IMG, static_cast<int>(lengths.size()), lengths.data(), std::ssize(parameter_names),
               shape.rows, 1);
     int axis = 2;
     for (const auto& [type, value, step] : {std::tuple{"COMPLEX", 1.0, 1.0},
-                                            {"STOKES", 1.0, 1.0},
+                                            {"STOKES", code_of_xx, -1.0},
                                             {"FREQ", visibilities.lowest_frequency(),
                                              shape.columns > 1 && observation.bandwidth == 0 ? 0 : channel_width},
                                             {"IF", 1.0, 1.0},
@@ -41,8 +36,9 @@ void write_header(const FitsFile& file, const radio::Observation& observation,
     }
     for (int index = 1; const std::string name : parameter_names) {
         const std::string number = std::to_string(index);
-        file.write(
-            {{"PTYPE" + number, name}, {"PSCAL" + number, 1.0}, {"PZERO" + number, index++ == 4 ? noon_2000 : 0.0}});
+        file.write({{"PTYPE" + number, name},
+                    {"PSCAL" + number, 1.0},
+                    {"PZERO" + number, index++ == 4 ? radio::julian_date_of_mjd_zero + radio::j2000_mjd : 0.0}});
     }
     file.write({{"OBJECT", visibilities.info.object},
                 {"TELESCOP", visibilities.info.telescope},
@@ -50,17 +46,18 @@ void write_header(const FitsFile& file, const radio::Observation& observation,
                 {"DATE-OBS", "2000-01-02"},
                 {"BUNIT", "Jy"},
                 {"EPOCH", 2000.0},
+                {"SPECSYS", visibilities.info.spectral_frame},
                 {"RADESYS", "icrs", "in lower case, as pyuvdata needs it"},
                 {"ORIGIN", "Phasor " PHASOR_VERSION}});
 }
 
 void write_groups(const FitsFile& file, const radio::Observation& observation, const radio::SampleView& samples) {
-    std::vector<float> data(std::size_t{3} * samples.shape.columns);
+    std::vector<float> data(std::size_t{3} * hands * samples.shape.columns);
     for (int index = 0; const radio::Baseline& baseline : radio::baselines_of(observation)) {
         // UVFITS counts a baseline from its second antenna, so the samples are mirrored.
         const radio::Row& row = samples.rows[index];
         const std::array exact{-row.u / speed_of_light, -row.v / speed_of_light, -row.w / speed_of_light,
-                               days_at(observation, baseline.hour_angle)};
+                               radio::mjd_at(observation, baseline.hour_angle) - radio::j2000_mjd};
         std::array<float, parameter_names.size()> parameters{
             0,
             0,
@@ -79,8 +76,10 @@ void write_groups(const FitsFile& file, const radio::Observation& observation, c
             parameters[part + exact.size()] = static_cast<float>(exact[part] - parameters[part]);
         }
         for (std::size_t sample = samples.shape.index(index, 0), place = 0; place < data.size(); ++sample) {
-            for (const float part : {samples.values[sample].re, -samples.values[sample].im, samples.weights[sample]}) {
-                data[place++] = part;
+            for (int hand = 0; hand < hands; ++hand) {
+                data[place++] = samples.values[sample].re;
+                data[place++] = -samples.values[sample].im;
+                data[place++] = samples.weights[sample] / hands;
             }
         }
         file.call(ffpgpe, ++index, 1, std::ssize(parameters), parameters.data());
@@ -102,26 +101,25 @@ void write_antennas(const FitsFile& file, const radio::Observation& observation,
                                                                                         {"STAXOF", "1E"}}) {
         file.call(fficol, ++columns, name.data(), form.data());
     }
-    // On the WGS 84 ellipsoid.
-    constexpr double squared_axis_ratio = 0.99330562;
     const double sine = std::sin(observation.latitude);
     const double cosine = std::cos(observation.latitude);
-    const double normal = 6378137 / std::sqrt(1 - (1 - squared_axis_ratio) * sine * sine);
-    file.write({{"ARRAYX", normal * cosine},
-                {"ARRAYY", 0.0},
-                {"ARRAYZ", normal * squared_axis_ratio * sine},
+    const auto [x, y, z] = radio::geocentric({.latitude = observation.latitude});
+    file.write({{"ARRAYX", x},
+                {"ARRAYY", y},
+                {"ARRAYZ", z},
                 {"FRAME", "ITRF"},
                 {"XYZHAND", "RIGHT"},
                 {"ARRNAM", observation.layout.name},
                 {"FREQ", frequency},
+                {"TIMSYS", "UTC"},
                 {"TIMESYS", "UTC"},
                 {"UT1UTC", 0.0},
                 {"DATUTC", 0.0},
                 {"POLARX", 0.0},
                 {"POLARY", 0.0},
                 {"RDATE", "2000-01-02"},
-                {"GSTIA0", 360 * std::fmod(turns_at_noon + turns_per_day / 2, 1)},
-                {"DEGPDY", 360 * turns_per_day}});
+                {"GSTIA0", 360 * std::fmod(radio::earth_turns_at_j2000 + radio::earth_turns_per_day / 2, 1)},
+                {"DEGPDY", 360 * radio::earth_turns_per_day}});
     for (int number = 1; const auto& [east, north, up] : observation.layout.stations) {
         std::array position{up * cosine - north * sine, east, up * sine + north * cosine};
         float second_feed = 90;

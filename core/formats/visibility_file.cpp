@@ -1,15 +1,16 @@
 #include "core/base/text.hpp"
 #include "core/formats/files.hpp"
 #include "core/formats/visibility_reader.hpp"
+#include "core/radio/io/earth.hpp"
+#include "core/radio/io/flux_unit.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace phasor {
 namespace {
-
-constexpr std::string_view why_unusable = "all are flagged, have no weight, or are autocorrelations";
 
 /// stokes = factor (first + sign second).
 struct Combination {
@@ -64,45 +65,140 @@ Field find_field(const std::vector<Field>& fields, const std::string& wanted) {
     return matches.front();
 }
 
-radio::Visibilities read_chosen_field(VisibilityReader& reader, const VisibilitySelection& selection,
-                                      Progress& progress) {
-    const std::optional<std::string>& wanted = selection.field;
-    const std::vector<Field> fields = reader.fields();
-    for (const Field& field : wanted ? std::vector{find_field(fields, *wanted)} : fields) {
-        radio::Visibilities visibilities = reader.read(field, selection, progress);
-        const double start = visibilities.finish(*selection.ranks);
-        if (visibilities.usable_samples() == 0) {
-            continue;
+bool can_give(const std::vector<Correlations>& kinds, std::string_view polarisation) {
+    return std::ranges::any_of(
+        kinds, [&](const Correlations& kind) { return Polarisation::find(polarisation, kind).has_value(); });
+}
+
+/// What may stand in for Stokes I, best first: the parallel hands that have rows of their own, then each hand alone.
+std::vector<std::vector<std::string>> stand_ins(const std::vector<Correlations>& kinds) {
+    std::vector<std::string> hands{"RR", "LL", "XX", "YY"};
+    std::erase_if(hands, [&](const std::string& hand) { return !can_give(kinds, hand); });
+    std::vector<std::vector<std::string>> choices;
+    if (hands.size() > 1 && !can_give(kinds, "I")) {
+        choices.push_back(hands);
+    }
+    for (const std::string& hand : hands) {
+        choices.push_back({hand});
+    }
+    return choices;
+}
+
+/// Finds the first of some fields that has usable samples.
+class FieldSearch {
+public:
+    FieldSearch(VisibilityReader& reader, const VisibilitySelection& selection, Progress& progress)
+        : reader_(reader), selection_(selection), progress_(progress), fields_(reader.fields()),
+          candidates_(selection.field ? std::vector{find_field(fields_, *selection.field)} : fields_) {}
+
+    radio::Visibilities read() {
+        for (const Field& field : candidates_) {
+            if (can_give(reader_.correlations(field), selection_.polarisation)) {
+                if (auto visibilities = attempt(field, {selection_.polarisation})) {
+                    return std::move(*visibilities);
+                }
+            }
         }
+        for (const Field& field : selection_.polarisation == "I" ? candidates_ : std::vector<Field>()) {
+            for (const std::vector<std::string>& hands : stand_ins(reader_.correlations(field))) {
+                if (auto visibilities = attempt(field, hands)) {
+                    visibilities->info.notes.push_back(
+                        fmt::format("no sample has both parallel hands, so the image is of {}; that is Stokes I where "
+                                    "the sky is unpolarised",
+                                    fmt::join(hands, " and ")));
+                    return std::move(*visibilities);
+                }
+            }
+        }
+        throw Error(why_none());
+    }
+
+private:
+    std::optional<radio::Visibilities> attempt(const Field& field, const std::vector<std::string>& polarisations) {
+        radio::Visibilities visibilities = reader_.read(field, polarisations, *selection_.ranks, progress_);
+        const double start = visibilities.finish(*selection_.ranks);
         radio::ObservationInfo& info = visibilities.info;
-        if (start > 0) {
-            info.start_mjd = start / 86400;
+        if (visibilities.usable_samples() == 0) {
+            if (why_unusable_.empty()) {
+                why_unusable_ = why_unusable(visibilities);
+            }
+            return std::nullopt;
         }
-        info.phase_centre = field.centre;
-        info.system = field.system;
+        if (start >= radio::seconds_per_day) { // files without dates count from zero
+            info.start_mjd = start / radio::seconds_per_day;
+        }
         info.object = field.name;
-        info.polarisation = selection.polarisation;
         info.field = std::to_string(field.id);
-        if (!wanted && fields.size() > 1) {
+        info.polarisation = polarisations.size() == 1 ? polarisations.front() : selection_.polarisation;
+        if (!selection_.field && fields_.size() > 1) {
             info.notes.push_back(fmt::format("imaging field {}, the first with usable samples; the fields are {}",
-                                             label(field), list(fields)));
+                                             label(field), list(fields_)));
         }
-        if (field.system.empty()) {
-            info.notes.emplace_back(
-                "the phase centre is not in a fixed equatorial frame, so RA and Dec are only as stored");
-        }
+        radio::set_phase_centre(reader_.centre(field, info.start_mjd), visibilities);
+        apply_flux_scale(field, visibilities);
         return visibilities;
     }
-    if (wanted && fields.size() > 1) {
-        throw Error(
-            fmt::format("field {} has no usable sample: {}. The fields are {}", *wanted, why_unusable, list(fields)));
+
+    void apply_flux_scale(const Field& field, radio::Visibilities& visibilities) const {
+        radio::ObservationInfo& info = visibilities.info;
+        const auto [unit, sums_hands] = reader_.flux_scale();
+        const auto janskys = radio::janskys_in(unit);
+        // AIPS and CASA call calibrated samples UNCALIB too, so that word tells nothing.
+        if (!janskys && !unit.empty() && lower_case(unit) != "uncalib") {
+            info.notes.push_back(fmt::format("its samples are in {}, which the image has in place of Jy", unit));
+        }
+        const bool is_made_of_hands = std::ranges::none_of(reader_.correlations(field), [&](const Correlations& kind) {
+            return std::ranges::count(kind, info.polarisation) > 0;
+        });
+        if (is_made_of_hands && (info.polarisation == "Q" || info.polarisation == "U")) {
+            info.notes.emplace_back("the samples are taken as calibrated to the sky's frame, with X to the north; the "
+                                    "feeds' angles and the parallactic angle are not applied");
+        }
+        const auto factor = static_cast<float>(janskys.value_or(1) * (sums_hands && is_made_of_hands ? 2 : 1));
+        if (factor != 1) {
+            for (Complex<float>& value : visibilities.values()) {
+                value = value * factor;
+            }
+        }
     }
-    throw Error(fmt::format("there is no usable sample: {}", why_unusable));
-}
+
+    static std::string why_unusable(const radio::Visibilities& visibilities) {
+        if (visibilities.impossible_rows() > 0) {
+            return "their uvw are not finite, or over 10 million km, so they may be in the wrong unit";
+        }
+        const std::string& column = visibilities.info.weight_column;
+        return fmt::format("all are flagged, have no weight{}, or are autocorrelations",
+                           column.empty() ? "" : " in " + column);
+    }
+
+    [[nodiscard]] std::string why_none() const {
+        std::string why = why_unusable_;
+        if (why.empty()) { // nothing was worth reading
+            for (const Field& field : candidates_) {
+                if (const auto kinds = reader_.correlations(field); !kinds.empty()) {
+                    return why_lacking(selection_.polarisation, kinds);
+                }
+            }
+            why = "all are flagged, or are autocorrelations";
+        }
+        if (selection_.field && fields_.size() > 1) {
+            return fmt::format("field {} has no usable sample: {}. The fields are {}", *selection_.field, why,
+                               list(fields_));
+        }
+        return "there is no usable sample: " + why;
+    }
+
+    VisibilityReader& reader_;
+    const VisibilitySelection& selection_;
+    Progress& progress_;
+    std::vector<Field> fields_;
+    std::vector<Field> candidates_;
+    std::string why_unusable_; ///< of the first attempt
+};
 
 } // namespace
 
-std::optional<Polarisation> Polarisation::find(std::string_view wanted, const std::vector<std::string>& correlations) {
+std::optional<Polarisation> Polarisation::find(std::string_view wanted, const Correlations& correlations) {
     const auto place = [&](std::string_view name) {
         return static_cast<std::size_t>(std::ranges::find(correlations, name) - correlations.begin());
     };
@@ -117,26 +213,36 @@ std::optional<Polarisation> Polarisation::find(std::string_view wanted, const st
     return std::nullopt;
 }
 
-std::string why_lacking(std::string_view wanted, const std::vector<std::string>& correlations) {
+std::optional<Polarisation> Polarisation::find_first(const std::vector<std::string>& wanted,
+                                                     const Correlations& correlations) {
+    for (const std::string& name : wanted) {
+        if (const auto polarisation = find(name, correlations)) {
+            return polarisation;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string why_lacking(std::string_view wanted, const std::vector<Correlations>& kinds) {
+    std::set<std::string> lists;
+    for (const Correlations& kind : kinds) {
+        lists.insert(fmt::to_string(fmt::join(kind, ", ")));
+    }
+    const std::string present = fmt::format("{}{}", fmt::join(lists, " or "), lists.size() > 1 ? " in a row" : "");
     std::string needs;
     for (const Combination& one : combinations) {
         needs += one.stokes == wanted ? fmt::format("{} and {}, ", one.first, one.second) : "";
     }
-    return needs.empty()
-               ? fmt::format("there is no correlation {}; there is only {}", wanted, fmt::join(correlations, ", "))
-               : fmt::format("Stokes {0} needs {1}or {0}, but there is only {2}", wanted, needs,
-                             fmt::join(correlations, ", "));
+    return needs.empty() ? fmt::format("there is no correlation {}; there is only {}", wanted, present)
+                         : fmt::format("Stokes {0} needs {1}or {0}, but there is only {2}", wanted, needs, present);
 }
 
 radio::Visibilities read_visibilities(const std::filesystem::path& path, const VisibilitySelection& selection,
                                       Progress& progress) {
     return naming_the_file(path, [&] {
-        const bool is_folder = std::filesystem::is_directory(path);
-        if (!is_folder && selection.column && lower_case(*selection.column) != "data") {
-            throw Error(fmt::format("there is no column {}; UVFITS has only DATA", *selection.column));
-        }
-        const auto reader = is_folder ? open_measurement_set(path, selection.column) : open_uvfits(path);
-        return read_chosen_field(*reader, selection, progress);
+        const auto reader =
+            std::filesystem::is_directory(path) ? open_measurement_set(path, selection) : open_uvfits(path, selection);
+        return FieldSearch(*reader, selection, progress).read();
     });
 }
 

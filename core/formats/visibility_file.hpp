@@ -11,6 +11,7 @@ namespace phasor {
 struct VisibilitySelection {
     std::optional<std::string> field; ///< a name or a number
     std::optional<std::string> column;
+    std::optional<std::string> weight_column;
     std::string polarisation = "I"; ///< a Stokes parameter or a correlation, in capitals
     Ranks* ranks = &Ranks::alone(); ///< each reads its share of the rows
 };

@@ -3,14 +3,22 @@
 // What the readers of visibility formats share.
 
 #include "core/formats/visibility_file.hpp"
+#include "core/radio/io/phase_centre.hpp"
 
 namespace phasor {
 
 struct Field {
     int id = 0;
     std::string name;
-    SkyPosition centre;
-    std::string system;
+};
+
+/// Names such as "XX", "RL" and "I".
+using Correlations = std::vector<std::string>;
+
+/// What a file's numbers stand for.
+struct FluxScale {
+    std::string unit;
+    bool sums_hands = false; ///< Stokes I is XX + YY, and not their mean
 };
 
 class VisibilityReader {
@@ -18,13 +26,19 @@ public:
     virtual ~VisibilityReader() = default;
 
     [[nodiscard]] virtual std::vector<Field> fields() const = 0;
-    /// The field's cross-correlations, which may turn out to have no usable sample.
-    virtual radio::Visibilities read(const Field& field, const VisibilitySelection& selection, Progress& progress) = 0;
+    /// Those of each kind of row in the field.
+    [[nodiscard]] virtual std::vector<Correlations> correlations(const Field& field) const = 0;
+    [[nodiscard]] virtual FluxScale flux_scale() const = 0;
+    [[nodiscard]] virtual radio::StoredCentre centre(const Field& field, std::optional<double> mjd) const = 0;
+    /// This rank's share of the field's cross-correlations, which may turn out to have no usable sample. Each row gives
+    /// the first of `polarisations` that it can. Some rows must be able to.
+    virtual radio::Visibilities read(const Field& field, const std::vector<std::string>& polarisations, Ranks& ranks,
+                                     Progress& progress) = 0;
 };
 
-std::unique_ptr<VisibilityReader> open_uvfits(const std::filesystem::path& path);
+std::unique_ptr<VisibilityReader> open_uvfits(const std::filesystem::path& path, const VisibilitySelection& selection);
 std::unique_ptr<VisibilityReader> open_measurement_set(const std::filesystem::path& path,
-                                                       const std::optional<std::string>& column);
+                                                       const VisibilitySelection& selection);
 
 /// How a Stokes parameter or a correlation is made from a row's correlations: from two, or stored as it is.
 struct Polarisation {
@@ -33,8 +47,9 @@ struct Polarisation {
     Complex<float> first_factor{};
     Complex<float> second_factor{};
 
-    /// All are names such as "XX", "RL" and "I".
-    static std::optional<Polarisation> find(std::string_view wanted, const std::vector<std::string>& correlations);
+    static std::optional<Polarisation> find(std::string_view wanted, const Correlations& correlations);
+    static std::optional<Polarisation> find_first(const std::vector<std::string>& wanted,
+                                                  const Correlations& correlations);
 
     /// `correlation(index)` gives a WeightedSample, with no weight if it is flagged.
     template <class Correlation>
@@ -53,7 +68,7 @@ struct Polarisation {
     }
 };
 
-/// Says what a polarisation needs, and what there is instead.
-std::string why_lacking(std::string_view wanted, const std::vector<std::string>& correlations);
+/// Says what a polarisation needs, and what the kinds of row have instead.
+std::string why_lacking(std::string_view wanted, const std::vector<Correlations>& kinds);
 
 } // namespace phasor

@@ -117,12 +117,7 @@ ArrayLayout generate_layout(std::string_view name) {
 }
 
 ArrayLayout layout_from_geocentric(const std::vector<std::array<double, 3>>& positions) {
-    std::array<double, 3> centre{};
-    for (const auto& position : positions) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            centre[axis] += position[axis] / static_cast<double>(positions.size());
-        }
-    }
+    const std::array centre = middle_of(positions);
     const double longitude = std::atan2(centre[1], centre[0]);
     const double latitude = std::atan2(centre[2], std::hypot(centre[0], centre[1]) * squared_axis_ratio);
     ArrayLayout layout{.latitude = latitude};

@@ -112,8 +112,11 @@ Input load_input(const Settings& settings, const Factory<Imager>& make_imager, P
         return simulate(settings, make_imager, progress);
     }
     Visibilities visibilities = read_visibilities(settings.input(),
-                                                  {settings.optional_text("field"), settings.optional_text("column"),
-                                                   upper_case(settings.text("polarisation")), &settings.ranks()},
+                                                  {.field = settings.optional_text("field"),
+                                                   .column = settings.optional_text("column"),
+                                                   .weight_column = settings.optional_text("weight-column"),
+                                                   .polarisation = upper_case(settings.text("polarisation")),
+                                                   .ranks = &settings.ranks()},
                                                   progress);
     Values resolved{{"field", visibilities.info.field}, {"column", visibilities.info.column}};
     return {std::move(visibilities), std::move(resolved)};

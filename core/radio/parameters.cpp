@@ -215,9 +215,17 @@ Parameters data_parameters() {
          .kind = text,
          .initial = "auto",
          .help = "The data column of a Measurement Set. auto takes CORRECTED_DATA if there is one, else DATA."},
+        {.name = "weight-column",
+         .label = "Weights",
+         .kind = text,
+         .initial = "auto",
+         .help =
+             "The weight column of a Measurement Set, such as IMAGING_WEIGHT. auto takes WEIGHT_SPECTRUM or WEIGHT; "
+             "for DATA beside CORRECTED_DATA, SIGMA_SPECTRUM or SIGMA."},
         choice_parameter("polarisation", "Polarisation",
                          {"i", "q", "u", "v", "xx", "xy", "yx", "yy", "rr", "rl", "lr", "ll"},
-                         "A Stokes parameter, or one correlation."),
+                         "A Stokes parameter, or one correlation. Where no sample has both parallel hands, i takes "
+                         "those that there are."),
     };
 }
 

@@ -143,6 +143,16 @@ double Visibilities::finish(Ranks& holders) {
     return extent_.earliest;
 }
 
+void Visibilities::turn_baselines(double angle) {
+    const double cosine = std::cos(angle);
+    const double sine = std::sin(angle);
+    for (Row& row : std::span(rows_.data(), row_count_)) {
+        const double u = row.u;
+        row.u = u * cosine + row.v * sine;
+        row.v = row.v * cosine - u * sine;
+    }
+}
+
 void Visibilities::share_among(Ranks& ranks) {
     ranks_ = &ranks;
     holds_all_rows_ = true;

@@ -24,6 +24,7 @@ struct ObservationInfo {
     std::optional<double> start_mjd; ///< UTC, of the first sample
     std::string field;               ///< as chosen
     std::string column;              ///< as chosen
+    std::string weight_column;       ///< as chosen; empty if the format has none
     std::string polarisation = "I";
     std::vector<std::string> notes;
     std::vector<Note> advice; ///< the notes that have a remedy
@@ -59,6 +60,8 @@ public:
     /// Call after the last `add`, on every rank that holds some of the rows. The figures below are then of all rows.
     /// Returns the earliest time that was given.
     double finish(Ranks& holders = Ranks::alone());
+    /// For baselines whose v points so far from north through east.
+    void turn_baselines(double angle);
     /// For when each rank holds all the rows.
     void share_among(Ranks& ranks);
     [[nodiscard]] std::span<Complex<float>> values() { return {values_.data(), view().shape.size()}; }

@@ -139,7 +139,7 @@ TEST_P(Selecting, ASimulationWrittenAsUvfitsGivesTheSameImage) {
     const Parameters later{{"start-time", "2h"}, {"first-channel", "1"}};
     EXPECT_LT(relative_error(dirty(later, folder_ / "sim.uvfits"), dirty(later)), 1e-5);
     EXPECT_FAILS_SAYING(dirty({{"polarisation", "V"}}, folder_ / "sim.uvfits"),
-                        "Stokes V needs XY and YX, RR and LL, or V, but there is only I");
+                        "Stokes V needs XY and YX, RR and LL, or V, but there is only XX, YY");
 }
 
 TEST_P(Selecting, ASkysHeaderIsFollowedOrRefused) {

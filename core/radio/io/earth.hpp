@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cmath>
+#include <optional>
+#include <vector>
 
 namespace phasor::radio {
 
@@ -37,6 +39,26 @@ inline bool is_on_earth(const std::array<double, 3>& position) {
     constexpr double mean_radius = 6.37e6;
     constexpr double leeway = 3e4;
     return std::abs(std::hypot(position[0], position[1], position[2]) - mean_radius) < leeway;
+}
+
+inline std::array<double, 3> middle_of(const std::vector<std::array<double, 3>>& positions) {
+    std::array<double, 3> middle{};
+    for (const auto& position : positions) {
+        for (std::size_t axis = 0; axis < middle.size(); ++axis) {
+            middle[axis] += position[axis] / static_cast<double>(positions.size());
+        }
+    }
+    return middle;
+}
+
+/// The middle of the stations that are on the ground. For an array so wide that this lies deep inside, the first one.
+inline std::optional<std::array<double, 3>> site_of(std::vector<std::array<double, 3>> stations) {
+    std::erase_if(stations, [](const auto& station) { return !is_on_earth(station); });
+    if (stations.empty()) {
+        return std::nullopt;
+    }
+    const std::array middle = middle_of(stations);
+    return is_on_earth(middle) ? middle : stations.front();
 }
 
 } // namespace phasor::radio
