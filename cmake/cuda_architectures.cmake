@@ -1,0 +1,45 @@
+# Sets `result` to the architectures that `nvcc` should build for: those of this machine's cards. It is empty, with a
+# warning, if all the cards are older than that CUDA supports.
+function(choose_cuda_architectures nvcc result)
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+        RESULT_VARIABLE no_gpu OUTPUT_VARIABLE capabilities ERROR_QUIET)
+    execute_process(COMMAND ${nvcc} --list-gpu-arch OUTPUT_VARIABLE listing ERROR_QUIET)
+    string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
+    string(REGEX MATCHALL "[0-9]+" supported "${listing}")
+    if(no_gpu OR NOT capabilities OR NOT supported)
+        # Code for an H100, and PTX that any card from Turing on can compile.
+        set(${result} "75-virtual;90-real" PARENT_SCOPE)
+        return()
+    endif()
+
+    list(SORT supported COMPARE NATURAL)
+    list(REMOVE_DUPLICATES capabilities)
+    set(chosen "")
+    foreach(capability IN LISTS capabilities)
+        string(REPLACE "." "" card ${capability})
+        set(nearest "")
+        foreach(architecture IN LISTS supported)
+            if(architecture LESS_EQUAL card)
+                set(nearest ${architecture})
+            endif()
+        endforeach()
+        if(NOT nearest)
+            list(APPEND too_old ${capability})
+        elseif(nearest EQUAL card)
+            list(APPEND chosen ${card}-real)
+        else()
+            list(APPEND chosen ${nearest}-virtual) # the card is newer than this CUDA, so its driver compiles the PTX
+        endif()
+    endforeach()
+
+    if(too_old)
+        list(JOIN too_old " and " too_old)
+        set(outcome "the build is CPU-only")
+        if(chosen)
+            set(outcome "only the newer cards can be used")
+        endif()
+        message(WARNING "${nvcc} no longer builds for a card of compute capability ${too_old}, so ${outcome}. "
+            "CUDA 12 is the last for Pascal and Volta; name its nvcc with -DCMAKE_CUDA_COMPILER.")
+    endif()
+    set(${result} "${chosen}" PARENT_SCOPE)
+endfunction()
