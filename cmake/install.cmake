@@ -26,5 +26,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded at run time, and so hidden from dpkg-shlibdeps. Debian names a library's package after its soname.
 string(REPLACE ".so." "" gdal_package ${GDAL_SONAME})
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "${gdal_package}, qt6-qpa-plugins, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "${gdal_package}, qt6-qpa-plugins, qt6-wayland, fonts-dejavu-core")
 include(CPack)
