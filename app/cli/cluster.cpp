@@ -40,15 +40,46 @@ void wait_for(MPI_Request& request) {
     }
 }
 
+std::optional<int> number_in(const char* variable) {
+    const char* text = std::getenv(variable);
+    const auto number = text != nullptr ? parse_number(text) : std::nullopt;
+    return number ? std::optional(static_cast<int>(*number)) : std::nullopt;
+}
+
+/// By `srun`, or by the launcher of another MPI. A batch script is task 0 and has no step, whatever its SLURM_NTASKS.
+bool is_one_of_several_tasks() {
+    return number_in("SLURM_STEP_NUM_TASKS").value_or(1) > 1 || number_in("SLURM_PROCID").value_or(0) > 0 ||
+           number_in("PMI_SIZE").value_or(1) > 1;
+}
+
+/// This rank's number among those on its machine. Empty for a process that works alone.
+std::optional<int> local_rank() {
+    if (number_in("PHASOR_ALONE") == 1) {
+        return std::nullopt;
+    }
+    if (const auto place = number_in("OMPI_COMM_WORLD_LOCAL_RANK")) {
+        return place;
+    }
+    if (!is_one_of_several_tasks()) {
+        return std::nullopt;
+    }
+    if (!number_in("PMIX_RANK")) {
+        throw UsageError("this is one of several tasks that cannot reach each other, so each would run the whole job. "
+                         "To share it, use srun --mpi=pmix or Open MPI's mpirun. If each task has a job of its own, "
+                         "set PHASOR_ALONE=1");
+    }
+    return number_in("SLURM_LOCALID").value_or(0);
+}
+
 } // namespace
 
 std::unique_ptr<Cluster> Cluster::join() {
-    const char* place = std::getenv("OMPI_COMM_WORLD_LOCAL_RANK");
-    if (place == nullptr) {
+    const std::optional<int> place = local_rank();
+    if (!place) {
         return nullptr;
     }
     if (const std::vector<std::string> cards = visible_cards(); !cards.empty()) {
-        setenv("CUDA_VISIBLE_DEVICES", cards[std::stoul(place) % cards.size()].c_str(), 1);
+        setenv("CUDA_VISIBLE_DEVICES", cards[*place % cards.size()].c_str(), 1);
     }
     return std::make_unique<Cluster>();
 }

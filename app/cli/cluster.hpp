@@ -8,11 +8,12 @@
 
 namespace phasor::cli {
 
-/// The ranks that `mpirun` started. Each call first makes sure that all have come to the same one, so that none waits
-/// for ever, and throws if another rank has failed.
+/// The ranks that `mpirun` or `srun` started. Each call first makes sure that all have come to the same one, so that
+/// none waits for ever, and throws if another rank has failed.
 class Cluster final : public Ranks {
 public:
-    /// Null outside `mpirun`. Call it before CUDA starts, since it gives each rank of a machine a card of its own.
+    /// Null for a process that works alone. Throws for one of several tasks that MPI cannot join.
+    /// Call it before CUDA starts, since it gives each rank of a machine a card of its own.
     static std::unique_ptr<Cluster> join();
 
     Cluster();

@@ -61,6 +61,19 @@ TEST_F(ManyRuns, OutputsOfAListNeverMeetEachOtherOrAnInput) {
     EXPECT_THAT(output_, HasSubstr("over the input volcano.npy"));
 }
 
+TEST_F(CommandLine, TasksThatCannotMeetDoNotEachRunTheJob) {
+    const std::string job = " phasor-cli run preset:masking --out mask.npy";
+    for (const char* task : {"SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=0", "SLURM_PROCID=1", "PMI_SIZE=2"}) {
+        EXPECT_EQ(shell(task + job), 2);
+        EXPECT_THAT(output_, HasSubstr("srun --mpi=pmix"));
+        EXPECT_FALSE(std::filesystem::exists(folder_ / "mask.npy"));
+    }
+    for (const char* alone : {"SLURM_NTASKS=4 SLURM_PROCID=0", "SLURM_STEP_NUM_TASKS=1 SLURM_PROCID=0 PMIX_RANK=0",
+                              "SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=1 PHASOR_ALONE=1"}) {
+        EXPECT_EQ(shell(alone + job + "; rm mask.npy"), 0) << output_;
+    }
+}
+
 class UnderMpirun : public ManyRuns {
 protected:
     void SetUp() override {
@@ -83,6 +96,16 @@ TEST_F(UnderMpirun, ThreeRanksMakeTheImageOfOne) {
     EXPECT_THAT(output_, HasSubstr("and 2 more ranks"));
     EXPECT_LT(relative_error(image_in("three.npy"), image_in("one.npy")), 2e-5);
     EXPECT_LT(relative_error(image_in("three-psf.npy"), image_in("one-psf.npy")), 2e-5);
+}
+
+TEST_F(UnderMpirun, TasksWithSlurmsVariablesAndPmixShareTheJob) {
+    // mpirun stands in for Slurm's PMIx server.
+    ASSERT_EQ(shell(three_ +
+                    "env -u OMPI_COMM_WORLD_LOCAL_RANK SLURM_STEP_NUM_TASKS=3 SLURM_LOCALID=0 phasor-cli image "
+                    "a.uvfits --size 32 --out a.npy > said; cat said; test $(grep -c Wrote said) = 1"),
+              0)
+        << output_;
+    EXPECT_THAT(output_, HasSubstr("and 2 more ranks"));
 }
 
 TEST_F(UnderMpirun, ASweepGivesTheTableOfOneRank) {
