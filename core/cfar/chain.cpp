@@ -2,6 +2,7 @@
 
 #include "core/base/fft.hpp"
 #include "core/base/window.hpp"
+#include "core/cfar/pulse.hpp"
 
 #include <fmt/format.h>
 
@@ -48,7 +49,7 @@ int spacing_of_bins(const std::vector<float>& window, int length) {
 
 /// Only the cells whose whole echo was recorded are kept: the others would have another noise, or ghosts.
 void plan_compression(ChainPlan& plan, const Settings& settings) {
-    std::vector<Complex<float>> pulse = pulse_from(settings, plan.map.columns);
+    std::vector<Complex<float>> pulse = pulse_from(settings, plan.map.columns).samples();
     const auto length = static_cast<int>(pulse.size());
     std::ranges::transform(pulse, sampled_window(settings, "range-window", length), pulse.begin(), std::multiplies());
     plan.spacing.column = independent_spacing(2 * length, [&](int lag) {
@@ -60,11 +61,7 @@ void plan_compression(ChainPlan& plan, const Settings& settings) {
     });
     plan.line_length = fast_fft_length(plan.map.columns);
     plan.map.columns -= length - 1;
-    pulse.resize(plan.line_length);
-    Cpu::transform_rows(pulse.data(), {1, plan.line_length}, FftDirection::forward);
-    std::ranges::transform(pulse, std::back_inserter(plan.range_filter), [&](Complex<float> bin) {
-        return bin.conjugate() * (1 / static_cast<float>(plan.line_length));
-    });
+    plan.range_filter = matched_filter(std::move(pulse), plan.line_length);
 }
 
 void plan_doppler(ChainPlan& plan, const Settings& settings, bool is_fmcw) {
@@ -118,30 +115,6 @@ void plan_axes(ChainPlan& plan, const Settings& settings, int samples, bool is_f
 
 } // namespace
 
-std::vector<Complex<float>> pulse_from(const Settings& settings, int samples) {
-    if (!settings.is_simulated()) {
-        settings.require_set({"chirp-rate", "pulse-length", "sample-rate"},
-                             "the pulse is not described in the samples");
-    }
-    const double rate = settings.optional_number("sample-rate").value_or(2e6);
-    const double duration = settings.optional_number("pulse-length").value_or(32 / rate);
-    const double slope = settings.optional_number("chirp-rate").value_or(0.8 * rate / duration);
-    const double length = greater(std::round(duration * rate), 1.0);
-    if (std::abs(slope) * duration > 1.001 * rate) {
-        throw UsageError(fmt::format("the pulse is aliased: chirp-rate times pulse-length is {}, above the sample-rate",
-                                     format_quantity(std::abs(slope) * duration, Dimension::frequency)));
-    }
-    if (length >= samples) {
-        throw UsageError(fmt::format(
-            "the pulse is {:.0f} samples long, and a row has only {}; check axes and pulse-length", length, samples));
-    }
-    std::vector<Complex<float>> pulse(static_cast<std::size_t>(length));
-    for (int i = 0; i < length; ++i) {
-        pulse[i] = unit_phasor<float>(slope / 2 * std::pow((i - length / 2) / rate, 2));
-    }
-    return pulse;
-}
-
 ChainPlan plan_chain(const Settings& settings, const Cube& cube) {
     const bool is_fmcw = settings.choice<InputKind>("input-kind") == InputKind::fmcw;
     ChainPlan plan{.channels = cube.channels,
@@ -152,8 +125,14 @@ ChainPlan plan_chain(const Settings& settings, const Cube& cube) {
         plan.range_window = sampled_window(settings, "range-window", cube.samples());
         plan.spacing.column = spacing_of_bins(plan.range_window, cube.samples());
         plan.map.columns = cube.was_real ? divide_up(cube.samples(), 2) : cube.samples(); // the rest is their mirror
+        plan.range_wraps = !cube.was_real;
+        plan.range_direction = has_falling_chirp(settings) ? FftDirection::inverse : FftDirection::forward;
     } else if (settings.text("compression") == "matched") {
         plan_compression(plan, settings);
+    }
+    if (constexpr auto most = std::numeric_limits<int>::max(); Shape{plan.channels, plan.line_length}.size() > most) {
+        throw Error(fmt::format("one pulse has {} channels of {} samples, and may have {} in all; check axes",
+                                plan.channels, cube.samples(), format_count(most)));
     }
     plan_doppler(plan, settings, is_fmcw);
     plan_axes(plan, settings, cube.samples(), is_fmcw);

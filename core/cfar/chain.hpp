@@ -6,13 +6,13 @@
 
 namespace phasor::cfar {
 
-/// A linear FM pulse, sample by sample, centred on zero frequency. Throws a UsageError if it cannot be one.
-std::vector<Complex<float>> pulse_from(const Settings& settings, int samples);
-
 struct ChainPlan {
     int channels = 1;
     Shape map;       ///< pulses x range cells
     int line_length; ///< of the transforms in range
+    /// Of the first of them. A falling chirp beats at negative frequencies.
+    FftDirection range_direction = FftDirection::forward;
+    bool range_wraps = false; ///< the last cell is the first one's neighbour, as in any whole spectrum
 
     std::vector<float> range_window;          ///< FMCW: on the samples, before one transform
     std::vector<Complex<float>> range_filter; ///< pulses: on the bins, between two. With neither, there is none

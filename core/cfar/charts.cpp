@@ -42,7 +42,8 @@ void try_once(const Request& request, const Factor& factor, bool fluctuates, con
 
 } // namespace
 
-Chart cut_chart(const Layer& map, Pixel centre, const std::vector<Design>& designs, Detector& detector) {
+Chart cut_chart(const Layer& map, Pixel centre, const std::vector<Design>& designs, Detector& detector,
+                InputScale scale) {
     const Stencil& stencil = designs.front().stencil;
     const bool in_range = stencil.reach.column > 0;
     const auto& frame = std::get<PlainFrame>(map.frame);
@@ -64,7 +65,8 @@ Chart cut_chart(const Layer& map, Pixel centre, const std::vector<Design>& desig
                 .series = {{"map", Series::Style::line, places, map.raster->values_at(cells)}}};
     for (const Design& design : designs) {
         std::vector<double> levels = detector.thresholds_at(design, cells);
-        std::ranges::transform(levels, levels.begin(), decibels);
+        std::ranges::transform(levels, levels.begin(),
+                               [&](double power) { return decibels(power) + scale.decibels(); });
         chart.series.push_back({names.at(static_cast<std::size_t>(design.kind)),
                                 designs.size() == 1 ? Series::Style::ghosted : Series::Style::line, places,
                                 std::move(levels)});

@@ -7,7 +7,8 @@
 namespace phasor::cfar {
 
 /// The map around a cell, along the window's axis, with the threshold of each of `designs`.
-Chart cut_chart(const Layer& map, Pixel centre, const std::vector<Design>& designs, Detector& detector);
+Chart cut_chart(const Layer& map, Pixel centre, const std::vector<Design>& designs, Detector& detector,
+                InputScale scale);
 
 /// Pd against SNR: `trials` windows of fresh noise go through the detector's own arithmetic, beside theory.
 Chart detection_chart(const Request& request, const Factor& factor, bool fluctuates, int trials,

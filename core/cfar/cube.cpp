@@ -1,7 +1,9 @@
 #include "core/cfar/cube.hpp"
 
+#include "core/base/decibels.hpp"
 #include "core/base/result.hpp"
 #include "core/base/text.hpp"
+#include "core/cfar/channels.hpp"
 #include "core/cfar/simulator.hpp"
 #include "core/formats/array_repairs.hpp"
 
@@ -73,20 +75,46 @@ Cube arranged(HostArray stored, const std::array<Axis, 3>& axes) {
         array.pairs()[array.shape.index(row, column)] =
             stored.is_complex ? stored.pairs()[from] : Complex<float>{stored.numbers.data()[from], 0};
     });
+    array.notes = std::move(stored.notes);
     return {.array = std::move(array), .channels = channel.length, .was_real = !stored.is_complex};
 }
 
-void convert_to_power(HostArray& array, const std::string& scale) {
+/// Whether a map's peak is so strong or weak that its powers could leave the range of a float.
+bool is_extreme(double peak_db) {
+    constexpr Range ordinary{-100, 200};
+    return peak_db < ordinary.low || peak_db > ordinary.high;
+}
+
+InputScale scale_of_levels(std::span<const float> levels) {
+    constexpr float most_db = 770; // of any amplitude in a float; beyond it lie fill values
+    float peak = -most_db;
+    for (const float level : levels) {
+        peak = level < most_db && level > peak ? level : peak;
+    }
+    return is_extreme(peak) ? InputScale{static_cast<int>(peak / decibels(4))} : InputScale{};
+}
+
+InputScale convert_to_power(HostArray& array, const std::string& scale) {
     if (scale == automatic) {
         throw UsageError(
             "the map is real-valued; set scale to power, amplitude or db, since the false-alarm rate depends on it");
     }
-    for (float& value : std::span(array.numbers.data(), array.numbers.size())) {
-        if (value < 0 && scale != "db") {
-            throw UsageError(fmt::format("the map has negative values, so it is no {}; is its scale db?", scale));
-        }
-        value = scale == "db" ? std::pow(10.0F, value / 10) : scale == "amplitude" ? value * value : std::abs(value);
+    const std::span values(array.numbers.data(), array.numbers.size());
+    if (scale == "db") {
+        const InputScale taken = scale_of_levels(values);
+        const auto offset = static_cast<float>(taken.decibels());
+        std::ranges::transform(values, values.begin(),
+                               [&](float level) { return std::pow(10.0F, (level - offset) / 10); });
+        return taken;
     }
+    if (std::ranges::any_of(values, [](float value) { return value < 0; })) {
+        throw UsageError(fmt::format("the map has negative values, so it is no {}; is its scale db?", scale));
+    }
+    const bool is_power = scale == "power";
+    const InputScale taken = normalise(array, is_power ? Magnitudes::powers : Magnitudes::amplitudes);
+    std::ranges::transform(values, values.begin(),
+                           [&](float value) { return is_power ? std::abs(value) : value * value; });
+    return taken;
 }
 
 /// Sums the channels in power.
@@ -101,6 +129,7 @@ HostArray summed(const Cube& cube) {
         }
         map.numbers.data()[map.shape.index(row, column)] = sum;
     });
+    map.notes = cube.array.notes;
     return map;
 }
 
@@ -109,21 +138,36 @@ Cube read_cube(const Settings& settings, Progress& progress) {
     HostArray stored =
         read_array(settings.input(), array_selection(settings), {kind == InputKind::pulses, 3}, progress);
     const auto axes = find_axes(settings, stored);
-    if (kind == InputKind::map && !stored.is_complex) {
-        convert_to_power(stored, settings.text("scale"));
+    const bool is_map = kind == InputKind::map;
+    if (!is_map) {
+        blank_non_finite(stored);
+        swap_iq_if_asked(stored, settings);
     }
+    const InputScale scale =
+        is_map && !stored.is_complex ? convert_to_power(stored, settings.text("scale")) : normalise(stored);
     const bool is_plain = stored.shape == Shape{axes[0].length, axes[2].length} && axes[2].stride == 1;
-    return is_plain && (stored.is_complex || kind == InputKind::map) ? Cube{std::move(stored)}
-                                                                     : arranged(std::move(stored), axes);
+    Cube cube = is_plain && (stored.is_complex || is_map) ? Cube{std::move(stored)} : arranged(std::move(stored), axes);
+    cube.scale = scale;
+    if (settings.text("balance") == "yes") {
+        balance_channels(cube, kind);
+    }
+    return cube;
 }
 
 Cube linked_map(const Settings& settings) {
     const Feed& feed = settings.feeds().front();
-    const Layer& layer = feed.result->layer(feed.layer);
+    const auto [layer, scale] = in_working_units(feed.result->layer(feed.layer));
     if (layer.unit != "dB" || settings.choice<InputKind>("input-kind") != InputKind::map) {
         throw UsageError("a link must bring a complex image or one of powers, with input-kind map");
     }
-    return {.array = HostArray(layer), .has_blanks = layer.statistics.count < layer.raster->shape().size()};
+    Cube cube{
+        .array = HostArray(layer), .has_blanks = layer.statistics.count < layer.raster->shape().size(), .scale = scale};
+    if (is_extreme(layer.statistics.maximum)) {
+        cube.array.unlink();
+        cube.scale.exponent +=
+            normalise(cube.array, cube.array.is_complex ? Magnitudes::amplitudes : Magnitudes::powers).exponent;
+    }
+    return cube;
 }
 
 } // namespace
@@ -134,11 +178,10 @@ Cube load_cube(const Settings& settings, Progress& progress) {
     }
     Cube cube = settings.is_simulated() ? simulate(settings, progress) : read_cube(settings, progress);
     if (settings.choice<InputKind>("input-kind") != InputKind::map) {
-        blank_non_finite(cube.array);
         return cube;
     }
     if (cube.channels > 1 || cube.was_real) {
-        cube = {.array = summed(cube), .looks = cube.channels, .truth = cube.truth};
+        cube = {.array = summed(cube), .looks = cube.channels, .truth = cube.truth, .scale = cube.scale};
     }
     if (settings.is_simulated()) {
         const int middle = cube.pulses() / 2;

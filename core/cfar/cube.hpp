@@ -1,11 +1,15 @@
 #pragma once
 
-#include "core/formats/array_file.hpp"
+#include "core/formats/input_scale.hpp"
 
 namespace phasor::cfar {
 
 /// In the order of the `input-kind` parameter's choices.
 enum class InputKind : std::uint8_t { map, pulses, fmcw };
+
+inline bool has_falling_chirp(const Settings& settings) {
+    return settings.optional_number("chirp-rate").value_or(0) < 0;
+}
 
 /// Where a simulated target is on the map.
 struct TrueTarget {
@@ -22,6 +26,7 @@ struct Cube {
     bool was_real = false;
     bool has_blanks = false;
     std::optional<std::vector<TrueTarget>> truth;
+    InputScale scale;
 
     [[nodiscard]] int pulses() const { return array.shape.rows / channels; }
     [[nodiscard]] int samples() const { return array.shape.columns; }

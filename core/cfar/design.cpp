@@ -28,10 +28,11 @@ Stencil stencil_from(const Settings& settings, const MapFacts& map) {
     const int usual = two_axes ? 4 : 16;
     const Pixel reference =
         cells("reference", {clamped(room.row - guard.row, 1, usual), clamped(room.column - guard.column, 1, usual)});
+    const auto edges = settings.optional_text("row-edges");
     return {guard,
             {guard.row + reference.row, guard.column + reference.column},
             spacing,
-            settings.text("row-edges") == "wrap"};
+            edges ? *edges == "wrap" : map.rows_are_doppler};
 }
 
 void require_fit(const Stencil& stencil, Shape map) {
@@ -101,7 +102,8 @@ Design design_detector(const Request& request, const MapFacts& map) {
     Design design{request.kind,
                   request.stencil,
                   {threshold_factor(request.estimator(), request.pfa), request.rank},
-                  std::vector(cells, no_detection)};
+                  std::vector(cells, no_detection),
+                  map.range_wraps};
     const std::vector<int> counts = partial_counts(request.stencil, map);
     // Closed forms for a small window are done before a second thread could start.
     const bool is_quick = request.looks == 1 && counts.size() * cells < 20'000;

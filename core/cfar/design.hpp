@@ -22,6 +22,8 @@ struct MapFacts {
     int looks = 1;
     Pixel spacing{1, 1}; ///< at which its cells are independent
     bool has_blanks = false;
+    bool rows_are_doppler = false;
+    bool range_wraps = false;
 };
 
 /// Throws a UsageError that gives the allowed values, if the window or the rank does not fit.
@@ -33,6 +35,7 @@ struct Design {
     Stencil stencil;
     Factor whole;
     std::vector<Factor> partial; ///< only the counts that can occur are filled
+    bool range_wraps = false;    ///< a lobe that leaves by one end of a row comes in at the other, and is no target
 
     /// `resident` is `partial`, where the device can read it.
     [[nodiscard]] Rule rule(const Factor* resident) const;

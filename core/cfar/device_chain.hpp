@@ -19,7 +19,7 @@ Buffer<Complex<float>, Device> range_lines(const ChainPlan& plan, const Complex<
                                     : Complex<float>{};
     });
     if (weights != nullptr || !plan.range_filter.empty()) {
-        Device::transform_rows(out, shape, FftDirection::forward);
+        Device::transform_rows(out, shape, plan.range_direction);
     }
     if (!plan.range_filter.empty()) {
         const Resident<Complex<float>, Device> resident(plan.range_filter);

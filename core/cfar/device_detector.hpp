@@ -50,12 +50,10 @@ void fill_mask(const MapView<T>& map, const Rule& rule, std::uint8_t* mask) {
     }
 }
 
-/// At `cells`, or with none of those at every cell.
-template <class Device, class T, class Real>
-void fill_thresholds_singly(const MapView<T>& map, const Rule& rule, const Pixel* cells, int count, Real* out) {
+template <class Device, class T>
+void fill_thresholds_at(const MapView<T>& map, const Rule& rule, const Pixel* cells, int count, double* out) {
     Device::for_each_task(count, [=] PHASOR_PORTABLE(int index) {
-        const Pixel cell = cells != nullptr ? cells[index] : map.shape.pixel(index);
-        out[index] = static_cast<Real>(thresholds_of<1>(MapCells<T>{map, cell}, rule)[0]);
+        out[index] = thresholds_of<1>(MapCells<T>{map, cells[index]}, rule)[0];
     });
 }
 
@@ -64,9 +62,28 @@ void fill_thresholds(const MapView<T>& map, const Rule& rule, float* out, std::u
     const ThresholdJob<T> job{Tiling<T>::suiting(map, rule.stencil.halo()), rule, out, mask};
     const bool sorts = rule.kind == Kind::os && rule.stencil.cells() <= SortingJob<T>::most_cells;
     if (!(sorts ? try_tiles<Device>(SortingJob<T>(job)) : try_tiles<Device>(job))) {
-        fill_thresholds_singly<Device>(map, rule, nullptr, static_cast<int>(map.shape.size()), out);
-        fill_mask<Device>(map, rule, mask);
+        Device::for_each_index(map.shape.size(), [=] PHASOR_PORTABLE(std::size_t index) {
+            const MapCells<T> cells{map, map.shape.pixel(index)};
+            const double threshold = thresholds_of<1>(cells, rule)[0];
+            out[index] = static_cast<float>(threshold);
+            mask[index] = cells(0, 0, 0) > threshold ? 1 : 0;
+        });
     }
+}
+
+/// In each row, clears the cells at the weaker end for as long as they fall away from the stronger end.
+template <class Device, class T>
+void clear_wrapped_lobes(const MapView<T>& map, std::uint8_t* mask) {
+    Device::for_each_index(map.shape.rows, [=] PHASOR_PORTABLE(std::size_t index) {
+        const auto row = static_cast<int>(index);
+        const int last = map.shape.columns - 1;
+        const int step = map(row, last) < map(row, 0) ? -1 : 1;
+        float before = greater(map(row, 0), map(row, last));
+        for (int column = step < 0 ? last : 0; map(row, column) < before; column += step) { // the stronger end stops it
+            mask[map.shape.index(row, column)] = 0;
+            before = map(row, column);
+        }
+    });
 }
 
 template <class Device, class T>
@@ -152,6 +169,9 @@ public:
         return with_map(design.stencil.wraps, [&](const auto& view) {
             Buffer<std::uint8_t, Device> cells(view.shape.size());
             fill_mask<Device>(view, design.rule(factors.data()), cells.data());
+            if (design.range_wraps) {
+                clear_wrapped_lobes<Device>(view, cells.data());
+            }
             Device::wait();
             return make_raster(std::move(cells), view.shape, Reading::largest);
         });
@@ -163,6 +183,9 @@ public:
             Buffer<float, Device> cells(view.shape.size());
             Buffer<std::uint8_t, Device> mask(view.shape.size());
             fill_thresholds<Device>(view, design.rule(factors.data()), cells.data(), mask.data());
+            if (design.range_wraps) {
+                clear_wrapped_lobes<Device>(view, mask.data());
+            }
             Device::wait();
             return Thresholds{make_raster(std::move(cells), view.shape, Reading::decibels),
                               make_raster(std::move(mask), view.shape, Reading::largest)};
@@ -174,8 +197,8 @@ public:
         const Resident<Pixel, Device> places(cells);
         Buffer<double, Device> values(cells.size());
         with_map(design.stencil.wraps, [&](const auto& view) {
-            fill_thresholds_singly<Device>(view, design.rule(factors.data()), places.data(),
-                                           static_cast<int>(cells.size()), values.data());
+            fill_thresholds_at<Device>(view, design.rule(factors.data()), places.data(), static_cast<int>(cells.size()),
+                                       values.data());
         });
         return values.to_host();
     }

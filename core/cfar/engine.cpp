@@ -2,6 +2,7 @@
 
 #include "core/base/decibels.hpp"
 #include "core/cfar/charts.hpp"
+#include "core/cfar/radar_check.hpp"
 #include "core/cfar/report.hpp"
 #include "core/cfar/strip_detector.hpp"
 #include "core/formats/staged_input.hpp"
@@ -22,6 +23,29 @@ std::vector<std::string_view> input_groups(const Settings& settings) {
 
 Value pair_value(Pixel pair) {
     return fmt::format("{},{}", pair.row, pair.column);
+}
+
+MapFacts facts_of(const Settings& settings, const Cube& cube, const std::optional<ChainPlan>& chain) {
+    constexpr double most_looks = 100'000; // times the reference cells, they must fit in an int
+    const double looks =
+        chain ? cube.channels
+              : static_cast<double>(cube.looks) * (settings.is_simulated() ? 1 : settings.integer("looks"));
+    if (looks > most_looks) {
+        throw UsageError(fmt::format("a cell sums {:.0f} channels and looks, and may sum {:.0f} at most; check axes",
+                                     looks, most_looks));
+    }
+    if (chain) {
+        return {.shape = chain->map,
+                .looks = cube.channels,
+                .spacing = chain->spacing,
+                .rows_are_doppler = true,
+                .range_wraps = chain->range_wraps};
+    }
+    const std::string& rows = cube.array.frame.y.name;
+    return {.shape = cube.array.shape,
+            .looks = static_cast<int>(looks),
+            .has_blanks = cube.has_blanks,
+            .rows_are_doppler = rows == "Doppler" || rows == "Range rate"};
 }
 
 class CfarEngine final : public Engine {
@@ -48,11 +72,7 @@ public:
         const bool wants_thresholds = settings.text("threshold-map") == "always";
         StageTimer timer;
         chain_ = is_raw ? std::optional(plan_chain(settings, cube)) : std::nullopt;
-        facts_ = chain_ ? MapFacts{chain_->map, cube.channels, chain_->spacing}
-                        : MapFacts{cube.array.shape,
-                                   cube.looks * (settings.is_simulated() ? 1 : settings.integer("looks")),
-                                   {1, 1},
-                                   cube.has_blanks};
+        facts_ = facts_of(settings, cube, chain_);
         request_ = request_from(settings, facts_);
         design_ = design_detector(request_, facts_);
         timer.finish("plan");
@@ -78,14 +98,15 @@ public:
             progress_ = &progress;
             progress.begin("Detecting");
             const Stage stage = name == "raw" ? Stage::raw : name == "range" ? Stage::range : Stage::cancelled;
-            layer.fill(name != "threshold" && chain_ ? detector_in_use().stage(*chain_, stage)
-                                                     : detector_in_use().thresholds(design_).levels);
+            fill_levels(layer, name != "threshold" && chain_ ? detector_in_use().stage(*chain_, stage)
+                                                             : detector_in_use().thresholds(design_).levels);
         }
     }
 
     void check(Result& result, Progress& progress) override {
         const Stopwatch watch;
         progress.begin("Measuring");
+        check_radar(result);
         const int affordable = clamped(400'000 / (request_.stencil.cells() * request_.looks), 100, 2000);
         if (const int trials = settings_.optional_integer("pd-trials").value_or(affordable); trials > 0) {
             result.charts = {detection_chart(request_, design_.whole, settings_.text("fluctuation") == "swerling",
@@ -113,12 +134,14 @@ public:
                 designs.push_back(design_detector(other, facts_));
             }
         }
-        return {.subject = pick_at(map, {centre}), .charts = {cut_chart(map, centre, designs, detector_in_use())}};
+        return {.subject = pick_at(map, {centre}),
+                .charts = {cut_chart(map, centre, designs, detector_in_use(), scale())}};
     }
 
 private:
     void load(Detector& detector, const Cube& cube, bool is_raw) {
         map_ = {};
+        radar_check_.reset();
         strips_.reset();
         if (!fits_whole(detector, cube.array, is_raw)) {
             strips_ = make_strip_detector(detector, [this](double share) { progress_->report(share); });
@@ -127,6 +150,26 @@ private:
     }
 
     [[nodiscard]] Detector& detector_in_use() const { return strips_ ? *strips_ : staged_.processor(); }
+
+    [[nodiscard]] InputScale scale() const { return staged_.input().scale; }
+
+    void fill_levels(Layer& layer, const std::shared_ptr<const Raster>& pixels) const {
+        layer.fill(pixels);
+        layer = in_file_units(layer, scale());
+    }
+
+    /// A simulation is made from the parameters, so it cannot contradict them.
+    void check_radar(Result& result) {
+        if (!chain_ || settings_.is_simulated()) {
+            return;
+        }
+        if (!radar_check_) {
+            radar_check_.emplace(staged_.input());
+        }
+        if (const auto doubt = radar_check_->doubt(settings_)) {
+            result.add_note(*doubt);
+        }
+    }
 
     /// A click on a mark means its target, though the mark covers many cells.
     [[nodiscard]] Pixel snapped(const Result& result, Pixel click) const {
@@ -156,15 +199,15 @@ private:
             map_.fill(detector_in_use().map());
         }
         if (map_.statistics.count == 0 || (chain_ && !std::isfinite(map_.statistics.rms()))) {
-            throw Error(chain_ ? "the map's power is too large for single precision; scale the input down"
+            throw Error(chain_ ? "the map's power is too large for single precision; does the input hold fill values?"
                                : "the map has no valid cell");
         }
-        result.layers = {map_,
+        result.layers = {in_file_units(map_, scale()),
                          {.name = "mask", .title = "Mask", .frame = frame, .look = Look::labels},
                          {.name = "threshold", .title = "Threshold", .unit = "dB", .frame = frame}};
         result.layer("mask").fill(mask);
         if (thresholds) {
-            result.layer("threshold").fill(thresholds);
+            fill_levels(result.layer("threshold"), thresholds);
         }
         if (chain_) {
             const PlainFrame by_pulse{frame.x, chain_->raw_frame.y};
@@ -189,15 +232,18 @@ private:
         const DetectionSet set(detector.detections(*mask.raster, count), facts_.shape, request_.stencil.wraps);
         const std::string grouping = settings_.optional_text("grouping").value_or(chain_ ? "peaks" : "touching");
         result.parameters["grouping"] = grouping;
-        const std::vector<Target> targets = group_targets(
+        std::vector<Target> targets = group_targets(
             set, {settings_.integer("join"), grouping == "peaks", chain_ ? chain_->row_scales : std::vector<float>()},
             *map_.raster, detector, design_noise_meter(request_), progress);
+        for (Target& target : targets) {
+            target.power_db += scale().decibels();
+        }
         if (std::ranges::any_of(targets, [&](const Target& one) {
                 return one.cells > 1000 && 4 * one.extent.rows > facts_.shape.rows &&
                        4 * one.extent.columns > facts_.shape.columns;
             })) {
-            result.notes.emplace_back("one target spans much of the map, as side lobes do where there is no noise; set "
-                                      "grouping to peaks to split it");
+            result.add_note({"one target spans much of the map, as side lobes do where there is no noise",
+                             grouping == "peaks" ? Remedy() : Remedy{{"grouping", "peaks"}}});
         }
         std::optional<Truth> truth;
         if (const auto& planted = staged_.input().truth) {
@@ -231,6 +277,7 @@ private:
             result.parameters[name] = is_one_number ? Value(1.0 * greater(used.row, used.column)) : pair_value(used);
         }
         result.parameters["spacing"] = pair_value(spacing);
+        result.parameters["row-edges"] = wraps ? "wrap" : "stop";
         if (request_.kind == Kind::os) {
             result.parameters["rank"] = 1.0 * request_.rank;
         }
@@ -243,7 +290,8 @@ private:
     StagedInput<Cube, Detector> staged_;
     std::unique_ptr<Detector> strips_; ///< in place of the staged one, where the input does not fit it
     Progress* progress_ = nullptr;     ///< of the call under way
-    Layer map_;
+    Layer map_;                        ///< in working units
+    std::optional<RadarCheck> radar_check_;
 
     // Of the latest run.
     Settings settings_{{}, {}};

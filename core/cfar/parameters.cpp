@@ -1,5 +1,6 @@
 #include "core/base/window.hpp"
 #include "core/cfar/engine.hpp"
+#include "core/formats/array_repairs.hpp"
 
 namespace phasor::cfar {
 namespace {
@@ -57,7 +58,9 @@ Parameters detector_parameters() {
          .slider = {1, 8},
          .help = "Between the window's cells. auto steps over the correlation that the chain adds, and is 1 for a "
                  "ready map."},
-        choice_parameter("row-edges", "Row edges", {"wrap", "stop"}, "Doppler wraps round. Use stop for an image."),
+        choice_parameter("row-edges", "Row edges", {"auto", "wrap", "stop"},
+                         "Whether the first and last rows are neighbours. auto wraps only rows that are known to be "
+                         "Doppler, so not those of a ready map in a file."),
     };
 }
 
@@ -96,6 +99,8 @@ Parameters target_parameters() {
 
 Parameters input_parameters() {
     const Condition from_file = when_read_from_file();
+    Parameter swap_iq = swap_iq_parameter();
+    swap_iq.applies_when.push_back(for_raw_samples);
     return {
         choice_parameter("input-kind", "Input kind", {"map", "pulses", "fmcw"},
                          "A ready map, a pulse radar's echoes, or an FMCW radar's beat signal."),
@@ -113,6 +118,10 @@ Parameters input_parameters() {
                           "channel,sample,pulse", "sample,pulse,channel", "sample,channel,pulse"},
                          "Their order; auto is the first. An array of two has no channel. A map's rows are pulse, and "
                          "its columns sample.",
+                         {from_file}),
+        swap_iq,
+        choice_parameter("balance", "Balance", {"yes", "no"},
+                         "yes leaves out dead channels, and scales the others to one noise if they differ.",
                          {from_file}),
     };
 }
@@ -158,6 +167,14 @@ Parameters radar_parameters() {
         length,
         measured_parameter("chirp-rate", "Chirp rate", Dimension::sweep, {-1e17, 1e17},
                            "Negative for a falling chirp."),
+        {.name = "band-centre",
+         .label = "Band centre",
+         .dimension = Dimension::frequency,
+         .initial = "0Hz",
+         .allowed = {-1e11, 1e11},
+         .slider = {-1e7, 1e7},
+         .applies_when = {for_pulses},
+         .help = "The frequency in the samples at the middle of the pulse: half the bandwidth for a sweep from zero."},
         measured_parameter("prf", "PRF", Dimension::frequency, {1, 1e7},
                            "Pulses or chirps per second, for the Doppler axis."),
         measured_parameter("carrier", "Carrier", Dimension::frequency, {1e3, 1e12}, "Turns Doppler into speed."),

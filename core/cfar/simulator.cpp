@@ -2,7 +2,7 @@
 
 #include "core/base/decibels.hpp"
 #include "core/base/random.hpp"
-#include "core/cfar/chain.hpp"
+#include "core/cfar/pulse.hpp"
 
 #include <algorithm>
 
@@ -24,12 +24,12 @@ public:
     explicit Simulation(const Settings& settings)
         : kind_(settings.choice<InputKind>("input-kind")), clutter_(settings.choice<Clutter>("clutter")),
           seed_(settings.integer("seed")), channels_(settings.integer("channels")),
-          fluctuates_(settings.text("fluctuation") == "swerling"),
+          fluctuates_(settings.text("fluctuation") == "swerling"), falls_(has_falling_chirp(settings)),
           size_{settings.integer("pulses"), settings.integer("samples")},
           clutter_power_(power_at(settings.number("clutter-level"))) {
         if (kind_ == InputKind::pulses) {
             pulse_ = settings.text("compression") == "none" ? std::vector{Complex<float>{1, 0}}
-                                                            : pulse_from(settings, size_.columns);
+                                                            : pulse_from(settings, size_.columns).samples();
         }
         cells_ = size_.columns - greater(static_cast<int>(pulse_.size()) - 1, 0);
         place_movers(settings);
@@ -93,8 +93,9 @@ private:
             add_echo(line, static_cast<int>(column), echo);
             return;
         }
+        const double beat = falls_ ? -column : column;
         for (int sample = 0; sample < size_.columns; ++sample) {
-            line[sample].add_product(echo, unit_phasor<float>(column * sample / size_.columns));
+            line[sample].add_product(echo, unit_phasor<float>(beat * sample / size_.columns));
         }
     }
 
@@ -129,7 +130,8 @@ private:
                      unit_noise(speckle) * static_cast<float>(std::sqrt(clutter_power_ * share / spread)));
         }
         if (kind_ == InputKind::fmcw) {
-            Cpu::transform_rows(returns.data(), {1, size_.columns}, FftDirection::inverse);
+            Cpu::transform_rows(returns.data(), {1, size_.columns},
+                                falls_ ? FftDirection::forward : FftDirection::inverse);
         }
         for (int sample = 0; sample < size_.columns; ++sample) {
             line[sample] += returns[sample];
@@ -141,6 +143,7 @@ private:
     std::size_t seed_;
     int channels_;
     bool fluctuates_;
+    bool falls_;
     Shape size_;
     double clutter_power_;
     std::vector<Complex<float>> pulse_;

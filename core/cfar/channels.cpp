@@ -1,0 +1,132 @@
+#include "core/cfar/channels.hpp"
+
+#include "core/base/decibels.hpp"
+#include "core/cfar/survey.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace phasor::cfar {
+namespace {
+
+constexpr Shape surveyed{16, 1024};
+
+// As ratios of power.
+constexpr double dead_below_loudest = 1e-3;
+constexpr double echo_over_noise = 100;
+constexpr double rounding_below_peak = 1e-11;
+
+/// The noise powers' standard deviation over their mean. Up to here, the false alarms rise by less than half.
+constexpr double harmless_spread = 0.12;
+/// Twice the standard error of a median of tapered cells, times the root of their number.
+constexpr double chance_spread = 5;
+
+struct Level {
+    double noise;
+    double peak;
+    std::size_t cells; ///< that these were measured on
+};
+
+/// From all over one map of a stack, without the cells that hold no data.
+std::vector<float> map_powers(const Cube& cube, int channel) {
+    const Shape map{cube.pulses(), cube.samples()};
+    std::vector<float> powers;
+    for (std::size_t index = 0; index < map.size(); index += divide_up(map.size(), surveyed.size()) | 1U) {
+        const auto [row, column] = map.pixel(index);
+        const Complex<float> cell = cube.array.pairs()[cube.array.shape.index(row * cube.channels + channel, column)];
+        if (const float power = cube.was_real ? cell.re : cell.norm(); power > 0 && std::isfinite(power)) {
+            powers.push_back(power);
+        }
+    }
+    return powers;
+}
+
+Level level_of(const Cube& cube, int channel, InputKind kind) {
+    const std::vector<float> powers =
+        kind == InputKind::map ? map_powers(cube, channel) : Survey(cube, channel, surveyed).spectra();
+    return {median_of(powers), powers.empty() ? 0 : std::ranges::max(powers), powers.size()};
+}
+
+/// It is constant, or far quieter than another with no echo of its own.
+bool is_dead(const Level& level, double loudest_noise) {
+    return level.peak <= level.noise ||
+           (level.noise < dead_below_loudest * loudest_noise && level.peak < echo_over_noise * level.noise);
+}
+
+void keep_channels(Cube& cube, const std::vector<int>& kept) {
+    const auto count = static_cast<int>(kept.size());
+    HostArray array(Shape{cube.pulses() * count, cube.samples()}, true);
+    Cpu::for_each(array.shape, [&](int row, int column) {
+        array.pairs()[array.shape.index(row, column)] =
+            cube.array.pairs()[cube.array.shape.index(row / count * cube.channels + kept[row % count], column)];
+    });
+    array.notes = std::move(cube.array.notes);
+    cube.array = std::move(array);
+    cube.channels = count;
+}
+
+bool have_unequal_noise(const std::vector<Level>& levels) {
+    double sum = 0;
+    double squares = 0;
+    double allowed = harmless_spread;
+    for (const Level& level : levels) {
+        if (level.noise <= rounding_below_peak * level.peak) {
+            return false;
+        }
+        sum += level.noise;
+        squares += level.noise * level.noise;
+        allowed = greater(allowed, harmless_spread + chance_spread / std::sqrt(static_cast<double>(level.cells)));
+    }
+    return static_cast<double>(levels.size()) * squares / (sum * sum) - 1 > allowed * allowed;
+}
+
+void equalise(Cube& cube, const std::vector<Level>& levels, InputKind kind) {
+    std::vector<float> noises(levels.size());
+    std::ranges::transform(levels, noises.begin(), [](const Level& level) { return static_cast<float>(level.noise); });
+    const float common = median_of(noises);
+    const bool holds_powers = kind == InputKind::map && cube.was_real;
+    std::vector<float> gains(levels.size());
+    std::ranges::transform(noises, gains.begin(),
+                           [&](float noise) { return holds_powers ? common / noise : std::sqrt(common / noise); });
+    Cpu::for_each(cube.array.shape, [&](int row, int column) {
+        Complex<float>& sample = cube.array.pairs()[cube.array.shape.index(row, column)];
+        sample = sample * gains[row % cube.channels];
+    });
+    const auto [least, most] = std::ranges::minmax(noises);
+    cube.array.notes.emplace_back(
+        fmt::format("the channels' noise differs by {:.1f} dB, so each was scaled to the median channel's",
+                    decibels(most / least)));
+}
+
+} // namespace
+
+void balance_channels(Cube& cube, InputKind kind) {
+    if (cube.channels == 1) {
+        return;
+    }
+    std::vector<Level> levels(cube.channels);
+    parallel_for(levels.size(),
+                 [&](std::size_t channel) { levels[channel] = level_of(cube, static_cast<int>(channel), kind); });
+    const double loudest_noise = std::ranges::max(levels, {}, &Level::noise).noise;
+    std::vector<int> live;
+    std::vector<int> dead;
+    for (int channel = 0; channel < cube.channels; ++channel) {
+        (is_dead(levels[channel], loudest_noise) ? dead : live).push_back(channel);
+    }
+    if (live.empty()) {
+        return;
+    }
+    if (!dead.empty()) {
+        cube.array.notes.emplace_back(fmt::format("{} of the {} channels {} dead, and left out: {} (counted from 0)",
+                                                  dead.size(), cube.channels, dead.size() == 1 ? "is" : "are",
+                                                  fmt::join(dead, ", ")));
+        keep_channels(cube, live);
+        std::erase_if(levels, [&](const Level& level) { return is_dead(level, loudest_noise); });
+    }
+    if (have_unequal_noise(levels)) {
+        equalise(cube, levels, kind);
+    }
+}
+
+} // namespace phasor::cfar
