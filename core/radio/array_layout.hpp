@@ -12,6 +12,7 @@ struct ArrayLayout {
     std::string name;
     std::vector<std::array<double, 3>> stations; ///< east, north and up, in metres
     std::optional<double> latitude;              ///< radians; a file of local positions does not tell
+    std::vector<std::string> notes;              ///< on how its file was read
 };
 
 std::vector<std::string> generated_layout_names();

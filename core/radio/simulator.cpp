@@ -86,11 +86,33 @@ double exponential(double x) {
     return value;
 }
 
+/// A source with its axes, as vectors along u, v and w whose lengths are its widths.
+struct ShapedSource : Source {
+    ShapedSource(const Source& source, double centre_declination) : Source(source) {
+        const double n = 1 + SkySurface{}.height(l, m);
+        const double sine = std::sin(centre_declination);
+        const double cosine = std::cos(centre_declination);
+        // The pole lies at (0, cosine, sine). East is across it and the source, and north across the source and east.
+        const std::array east{cosine * n - sine * m, sine * l, -cosine * l};
+        const std::array north{m * east[2] - n * east[1], n * east[0] - l * east[2], l * east[1] - m * east[0]};
+        const double length = greater(std::hypot(east[0], east[1], east[2]), std::numeric_limits<double>::min());
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            along[axis] =
+                (north[axis] * std::cos(position_angle) + east[axis] * std::sin(position_angle)) / length * major;
+            across[axis] =
+                (east[axis] * std::cos(position_angle) - north[axis] * std::sin(position_angle)) / length * minor;
+        }
+    }
+
+    std::array<double, 3> along{};
+    std::array<double, 3> across{};
+};
+
 /// Consecutive samples, in wavelengths, and the sum of the sources so far.
 struct Block {
     std::array<double, block_size> u{}, v{}, w{}, log_frequency{}, re{}, im{};
 
-    void add(const Source& source) {
+    void add(const ShapedSource& source) {
         const double l = source.l;
         const double m = source.m;
         const double height = SkySurface{}.height(l, m);
@@ -105,11 +127,9 @@ struct Block {
             add_with([flux = source.flux](int) { return flux; });
             return;
         }
-        const double sine = std::sin(source.position_angle);
-        const double cosine = std::cos(source.position_angle);
         add_with([&, shape = source](int i) {
-            const double along = (u[i] * sine + v[i] * cosine) * shape.major;
-            const double across = (u[i] * cosine - v[i] * sine) * shape.minor;
+            const double along = u[i] * shape.along[0] + v[i] * shape.along[1] + w[i] * shape.along[2];
+            const double across = u[i] * shape.across[0] + v[i] * shape.across[1] + w[i] * shape.across[2];
             constexpr double falloff = pi * pi / (4 * std::numbers::ln2);
             return shape.flux *
                    exponential(shape.spectral_index * log_frequency[i] - falloff * (along * along + across * across));
@@ -139,6 +159,10 @@ void observe(const Observation& observation, const SkyModel& sky, Visibilities& 
         log_frequencies[channel] =
             std::log(samples.inverse_wavelengths[channel] * speed_of_light / observation.frequency);
     }
+    std::vector<ShapedSource> sources;
+    for (const Source& source : sky) {
+        sources.emplace_back(source, observation.phase_centre.declination);
+    }
     const auto blocks = divide_up<std::size_t>(values.size(), block_size);
     std::atomic<std::size_t> done = 0;
     parallel_ranges(blocks, 4, [&](std::size_t first_block, std::size_t last_block) {
@@ -157,7 +181,7 @@ void observe(const Observation& observation, const SkyModel& sky, Visibilities& 
                 block.log_frequency[i] = log_frequencies[(skipped + i) % channels];
             }
             vectorised([&](auto) {
-                for (const Source& source : sky) {
+                for (const ShapedSource& source : sources) {
                     block.add(source);
                 }
             });
@@ -198,7 +222,8 @@ Visibilities track(const Observation& observation) {
                          .observatory = geocentric({.latitude = observation.latitude}),
                          .telescope = observation.layout.name,
                          .object = "simulation",
-                         .start_mjd = mjd_at(observation, first_hour_angle)};
+                         .start_mjd = mjd_at(observation, first_hour_angle),
+                         .notes = observation.layout.notes};
     return visibilities;
 }
 

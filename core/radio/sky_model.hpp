@@ -14,7 +14,7 @@ struct Source {
     double flux = 0;  ///< Jy, at the middle of the band
     double major = 0; ///< full width at half maximum, radians
     double minor = 0;
-    double position_angle = 0; ///< of the major axis, from north through east
+    double position_angle = 0; ///< of the major axis, from north at the source, through east
     double spectral_index = 0;
 };
 

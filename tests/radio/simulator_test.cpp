@@ -49,6 +49,45 @@ TEST(Simulator, AGaussianHasTheTransformOfItsShapeAndSpectrum) {
     }
 }
 
+TEST(Simulator, AGaussiansAngleCountsFromNorthAtTheSource) {
+    // A thin Gaussian, against points along the great circle that leaves the source at its angle.
+    const SkyPosition place{106 * degree, -60 * degree};
+    Observation observation = small_observation();
+    observation.phase_centre = {90 * degree, -60 * degree};
+    constexpr double width = 20 * arcsecond;
+    for (const double angle : {0.0, 50 * degree}) {
+        SkyModel points;
+        for (int step = -40; step <= 40; ++step) {
+            const double along = step * width / 16;
+            const Direction point =
+                direction_of({place.right_ascension + along * std::sin(angle) / std::cos(place.declination),
+                              place.declination + along * std::cos(angle)},
+                             observation.phase_centre);
+            points.push_back(
+                {point.l, point.m, std::exp2(-4 * std::pow(along / width, 2)) / 16 * std::sqrt(std::log(16) / pi)});
+        }
+        const Direction centre = direction_of(place, observation.phase_centre);
+        const std::vector<PlainSample> expected = observed(observation, points);
+        const std::vector<PlainSample> samples = observed(observation, {{centre.l, centre.m, 1, width, 0, angle}});
+        for (std::size_t i = 0; i < samples.size(); ++i) {
+            ASSERT_LT(std::abs(samples[i].value - expected[i].value), 1e-3) << angle;
+        }
+    }
+}
+
+TEST(Simulator, DescribesItsObservation) {
+    const Observation observation = small_observation();
+    const Visibilities visibilities = track(observation);
+    EXPECT_EQ(visibilities.info.spectral_frame, "TOPOCENT");
+    EXPECT_THAT(visibilities.channel_widths(), testing::Each(1e8));
+    const auto [x, y, z] = visibilities.info.observatory.value_or(std::array<double, 3>{});
+    EXPECT_NEAR(std::atan2(z, std::hypot(x, y) * (1 - 0.00669438)), observation.latitude, 1e-8);
+    // Sidereal time at Greenwich, 40 minutes after the first sample, is the right ascension.
+    const double days = visibilities.info.start_mjd.value_or(0) + 2400.0 / 86400 - 51544.5;
+    EXPECT_NEAR(std::fmod(280.46062 + 360.98564737 * days, 360) * degree, observation.phase_centre.right_ascension,
+                1e-5);
+}
+
 TEST(Simulator, NoiseHasItsSizeAndRepeatsWithItsSeed) {
     Observation observation = small_observation();
     observation.noise = 3;
