@@ -49,9 +49,9 @@ void convert(UvfitsAxis& axis, const std::optional<std::string>& unit, Dimension
 
 } // namespace
 
-int whole_number(double stored) {
+int whole_number(double stored, std::string_view where) {
     if (!(std::abs(stored) < 1e9)) {
-        throw Error(fmt::format("it has {} where an antenna, a source or the like should have its number", stored));
+        throw Error(fmt::format("{} has {} where a whole number belongs", where, stored));
     }
     return static_cast<int>(std::lround(stored));
 }
@@ -165,17 +165,17 @@ void UvfitsHeader::read_parameters(const FitsFile& file) {
 }
 
 GroupAntennas UvfitsHeader::antennas(const Group& group) const {
+    const auto whole = [](double stored) { return whole_number(stored, "a group"); };
     if (antenna1 && antenna2) {
-        return {whole_number(antenna1(group)), whole_number(antenna2(group)),
-                subarray ? whole_number(subarray(group)) : 1};
+        return {whole(antenna1(group)), whole(antenna2(group)), subarray ? whole(subarray(group)) : 1};
     }
     // The hundredths are the subarray. Arrays of more than 255 antennas use the wider of two encodings.
     constexpr int wide_offset = 65536;
     const double stored = baseline(group);
-    const int code = whole_number(std::floor(stored + 0.005));
+    const int code = whole(std::floor(stored + 0.005));
     const int base = code > wide_offset ? 2048 : 256;
     const int pair = code > wide_offset ? code - wide_offset : code;
-    return {pair / base, pair % base, whole_number(subarray ? subarray(group) : 1 + 100 * (stored - code))};
+    return {pair / base, pair % base, whole(subarray ? subarray(group) : 1 + 100 * (stored - code))};
 }
 
 bool UvfitsHeader::is_autocorrelation(const Group& group) const {

@@ -49,7 +49,7 @@ struct GroupAntennas {
 };
 
 /// An identifier that a file stores as a real number. Throws if it cannot be one.
-int whole_number(double stored);
+int whole_number(double stored, std::string_view where);
 
 /// The layout of a random-groups file, checked against the file's size.
 struct UvfitsHeader {

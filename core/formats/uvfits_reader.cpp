@@ -114,7 +114,7 @@ private:
         if (setups.size() == 1) {
             return 0;
         }
-        const int id = whole_number(header_.frequency_setup(group));
+        const int id = whole_number(header_.frequency_setup(group), "a group");
         const auto setup = std::ranges::find(setups, id, &radio::FrequencySetup::id);
         if (setup == setups.end()) {
             throw Error(fmt::format("frequency set-up {} is not in the FQ table", id));
@@ -128,9 +128,9 @@ private:
         const std::size_t setup = setup_of(group);
         const double mjd = mjd_of(group);
         if (!flags_.empty()) {
-            flags_.apply(
-                {whole_number(header.source(group)), description_.setups[setup].id, header.antennas(group), mjd},
-                header, data);
+            flags_.apply({whole_number(header.source(group), "a group"), description_.setups[setup].id,
+                          header.antennas(group), mjd},
+                         header, data);
         }
         // Compressed data has one scale and one weight for the whole group.
         const bool has_weights = header.complex.length == 3;

@@ -11,6 +11,8 @@
 #include <casacore/tables/Tables/TableDesc.h>
 #include <casacore/tables/Tables/TableRecord.h>
 
+#include <map>
+
 namespace phasor::test {
 namespace {
 
@@ -46,6 +48,31 @@ cc::Matrix<T> over_channels(const std::vector<T>& values, std::size_t channels, 
     return cells;
 }
 
+template <class T>
+void put_value(cc::Table& table, const std::string& column, std::size_t row, const T& value) {
+    put(table, column.c_str(), row, value);
+}
+
+template <class T>
+void put_value(cc::Table& table, const std::string& column, std::size_t row, const std::vector<T>& values) {
+    put_array(table, column.c_str(), row, cc::Vector<T>(values));
+}
+
+void set_keyword(cc::Table table, const MeasurementSetBuilder::Keyword& keyword) {
+    if (keyword.column.empty()) {
+        table.rwKeywordSet().define(keyword.name, keyword.value);
+        return;
+    }
+    cc::TableColumn column(table, keyword.column);
+    if (keyword.name == "Ref") {
+        cc::TableRecord info;
+        info.define("Ref", keyword.value);
+        column.rwKeywordSet().defineRecord("MEASINFO", info);
+    } else {
+        column.rwKeywordSet().define(keyword.name, cc::Vector<cc::String>(1, keyword.value));
+    }
+}
+
 } // namespace
 
 void MeasurementSetBuilder::write(const std::string& path) const {
@@ -76,9 +103,18 @@ void MeasurementSetBuilder::write(const std::string& path) const {
         }
     }
 
-    const auto subtable = [&](const char* name, std::size_t count) {
-        cc::Table table = new_table(path + "/" + name, count);
-        main.rwKeywordSet().defineTable(name, table);
+    std::map<std::string, cc::Table> tables{{"", main}};
+    const auto subtable = [&](const std::string& name, std::size_t count) {
+        if (tables.count(name) == 0) {
+            tables.emplace(name, new_table(path + "/" + name, 0));
+            if (name.find('/') == std::string::npos) {
+                main.rwKeywordSet().defineTable(name, tables.at(name));
+            }
+        }
+        cc::Table table = tables.at(name);
+        if (table.nrow() < count) {
+            table.addRow(count - table.nrow());
+        }
         return table;
     };
     cc::Table descriptions = subtable("DATA_DESCRIPTION", windows.size());
@@ -97,6 +133,14 @@ void MeasurementSetBuilder::write(const std::string& path) const {
     }
     cc::Table observation = subtable("OBSERVATION", 1);
     put(observation, "TELESCOPE_NAME", 0, cc::String("Test"));
+
+    for (const Cell& cell : cells) {
+        cc::Table table = subtable(cell.table, cell.row + 1);
+        std::visit([&](const auto& value) { put_value(table, cell.column, cell.row, value); }, cell.value);
+    }
+    for (const Keyword& keyword : keywords) {
+        set_keyword(tables.at(keyword.table), keyword);
+    }
 }
 
 } // namespace phasor::test

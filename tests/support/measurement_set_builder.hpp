@@ -3,6 +3,7 @@
 #include <array>
 #include <complex>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace phasor::test {
@@ -26,11 +27,29 @@ struct MeasurementSetBuilder {
         int flagged_cell = -1; ///< channel x correlations + correlation
     };
 
+    /// Sets any cell, after all else. Its table, column and row are added if need be; "" is the main table.
+    struct Cell {
+        std::string table;
+        std::string column;
+        std::size_t row;
+        std::variant<bool, int, double, std::vector<float>, std::vector<double>> value;
+    };
+
+    /// Of a table, if `column` is empty. "Ref" goes into the column's MEASINFO, and "QuantumUnits" is a list.
+    struct Keyword {
+        std::string table;
+        std::string column;
+        std::string name;
+        std::string value;
+    };
+
     std::vector<Window> windows;
     std::vector<std::string> fields{"only"};
     std::vector<Row> rows;
     bool corrected = false;    ///< adds CORRECTED_DATA, which is ten times DATA
     float spectrum_factor = 0; ///< WEIGHT_SPECTRUM is this times WEIGHT; zero leaves it undefined
+    std::vector<Cell> cells;
+    std::vector<Keyword> keywords;
 
     void write(const std::string& path) const;
 };

@@ -29,15 +29,24 @@ std::string big_endian(auto number) {
     return bytes;
 }
 
+std::string cell(const UvfitsBuilder::Column& column, std::size_t row) {
+    std::string bytes;
+    unsigned bits = 0;
+    for (unsigned bit = 0x80; const double value : column.rows[row]) {
+        bytes += big_endian(value);
+        bits |= value != 0 ? bit : 0;
+        bit >>= 1U;
+    }
+    return column.holds_bits ? std::string(1, static_cast<char>(bits)) : bytes;
+}
+
 std::string table(const std::string& name, const std::vector<UvfitsBuilder::Column>& columns,
-                  const std::vector<std::string>& names) {
+                  const std::vector<std::string>& names, const std::map<std::string, std::string>& keywords) {
     const std::size_t rows = columns.front().rows.size();
     std::string data;
     for (std::size_t row = 0; row < rows; ++row) {
         for (const auto& column : columns) {
-            for (const double value : column.rows[row]) {
-                data += big_endian(value);
-            }
+            data += cell(column, row);
         }
         data += fmt::format("{:{}}", row < names.size() ? names[row] : "", name_width);
     }
@@ -45,12 +54,22 @@ std::string table(const std::string& name, const std::vector<UvfitsBuilder::Colu
                          card("NAXIS1", data.size() / rows) + card("NAXIS2", rows) + card("PCOUNT", 0) +
                          card("GCOUNT", 1) + card("TFIELDS", columns.size() + 1);
     for (std::size_t i = 0; i <= columns.size(); ++i) {
-        header += text_card(fmt::format("TTYPE{}", i + 1), i < columns.size() ? columns[i].name : "SOURCE");
-        header +=
-            text_card(fmt::format("TFORM{}", i + 1), i < columns.size() ? fmt::format("{}D", columns[i].rows[0].size())
-                                                                        : fmt::format("{}A", name_width));
+        header += text_card(fmt::format("TTYPE{}", i + 1), i < columns.size()  ? columns[i].name
+                                                           : name == "AIPS SU" ? "SOURCE"
+                                                                               : "REASON");
+        header += text_card(fmt::format("TFORM{}", i + 1),
+                            i < columns.size()
+                                ? fmt::format("{}{}", columns[i].rows[0].size(), columns[i].holds_bits ? 'X' : 'D')
+                                : fmt::format("{}A", name_width));
     }
-    return padded(header + text_card("EXTNAME", name) + "END", ' ') + padded(data, '\0');
+    for (const auto& [keyword, value] : keywords) {
+        header += card(keyword, value);
+    }
+    const std::size_t colon = name.find(':');
+    if (colon != std::string::npos) {
+        header += card("EXTVER", name.substr(colon + 1));
+    }
+    return padded(header + text_card("EXTNAME", name.substr(0, colon)) + "END", ' ') + padded(data, '\0');
 }
 
 } // namespace
@@ -81,7 +100,7 @@ std::string UvfitsBuilder::bytes() const {
     }
     std::string file = padded(header + "END", ' ') + padded(data, '\0');
     for (const auto& [name, columns] : tables) {
-        file += table(name, columns, source_names);
+        file += table(name, columns, source_names, table_keywords);
     }
     return file;
 }

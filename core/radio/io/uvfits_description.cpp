@@ -118,7 +118,7 @@ void UvfitsDescription::read_primary_header(const FitsFile& file, const UvfitsHe
         info_.rest_frequency = line;
     }
     // VELREF is 1 for the LSR and 2 for the Sun, with 256 added for radio velocities.
-    const int velocity_frame = whole_number(file.number("VELREF").value_or(0)) % 256;
+    const int velocity_frame = whole_number(file.number("VELREF").value_or(0), "VELREF") % 256;
     if (!file.text("SPECSYS") && info_.spectral_frame == "TOPOCENT" && file.text("ALTRVAL") && frequency_.length > 1 &&
         (velocity_frame == 1 || velocity_frame == 2)) {
         info_.notes.emplace_back("its frequencies are taken as topocentric; the velocity in ALTRVAL is not applied");
@@ -139,7 +139,7 @@ void UvfitsDescription::read_sources(const FitsFile& file) {
     for (std::size_t row = 0; row < std::min({ids.size(), names.size(), longitudes.size(), latitudes.size()}); ++row) {
         const auto cell = [&](const auto& column) { return column.empty() ? std::vector<double>{0} : column[row]; };
         const double equinox = cell(equinoxes)[0];
-        listed.push_back({.id = whole_number(ids[row][0]),
+        listed.push_back({.id = whole_number(ids[row][0], "the SU table"),
                           .name = names[row],
                           .position = SkyPosition{longitudes[row][0] * degree, latitudes[row][0] * degree},
                           .equinox = equinox != 0 ? equinox : sources.front().equinox,
@@ -159,7 +159,7 @@ void UvfitsDescription::read_setups(const FitsFile& file, const UvfitsHeader& he
         const auto offsets = file.numbers("IF FREQ");
         const auto widths = file.numbers("CH WIDTH");
         for (std::size_t row = 0; row < std::min(ids.size(), offsets.size()) && offsets[row].size() >= bands_; ++row) {
-            setups.push_back({whole_number(ids[row][0]), offsets[row]});
+            setups.push_back({whole_number(ids[row][0], "the FQ table"), offsets[row]});
             setups.back().steps = widths.empty() ? std::vector<double>() : widths[row];
         }
     }

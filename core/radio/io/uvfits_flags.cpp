@@ -11,6 +11,10 @@ namespace {
 
 using Column = std::vector<std::vector<double>>;
 
+int whole(double stored) {
+    return whole_number(stored, "the FG table");
+}
+
 Column required_column(const FitsFile& file, const std::string& name, std::size_t numbers) {
     Column column = file.numbers(name);
     if (column.empty() || column.front().size() < numbers) {
@@ -24,7 +28,8 @@ Column required_column(const FitsFile& file, const std::string& name, std::size_
 std::vector<std::size_t> flagged_correlations(const std::vector<double>& bits, const UvfitsAxis& stokes) {
     std::vector<std::size_t> flagged;
     for (std::size_t index = 0; index < stokes.length; ++index) {
-        const auto bit = static_cast<std::size_t>(greater(std::abs(whole_number(stokes.value(index))) - 1, 0) % 4);
+        const auto bit = static_cast<std::size_t>(
+            greater(std::abs(whole_number(stokes.value(index), "the STOKES axis")) - 1, 0) % 4);
         if (bit < bits.size() && bits[bit] != 0) {
             flagged.push_back(index);
         }
@@ -52,20 +57,20 @@ FlagTable::FlagTable(const FitsFile& file, const UvfitsHeader& header, double re
     const Column subarrays = file.numbers("SUBARRAY");
     const Column setups = file.numbers("FREQ ID");
     const auto span = [](const std::vector<double>& ends, const UvfitsAxis& axis) {
-        const int last = whole_number(ends[1]);
-        return Span{static_cast<std::size_t>(greater(whole_number(ends[0]) - 1, 0)),
+        const int last = whole(ends[1]);
+        return Span{static_cast<std::size_t>(greater(whole(ends[0]) - 1, 0)),
                     last > 0 ? lesser<std::size_t>(last, axis.length) : axis.length};
     };
     for (std::size_t row = 0; row < antennas.size(); ++row) {
-        const auto id = [&](const Column& column) { return column.empty() ? 0 : whole_number(column[row][0]); };
+        const auto id = [&](const Column& column) { return column.empty() ? 0 : whole(column[row][0]); };
         const double start = times[row][0];
         const double end = times[row][1];
         if (!std::isfinite(start) || !std::isfinite(end)) {
             throw Error(fmt::format("row {} of its AIPS FG table has no valid times", row + 1));
         }
         const bool is_always = start == 0 && end == 0;
-        const int first = greater(whole_number(antennas[row][0]), 0);
-        const int second = first > 0 ? greater(whole_number(antennas[row][1]), 0) : 0;
+        const int first = greater(whole(antennas[row][0]), 0);
+        const int second = first > 0 ? greater(whole(antennas[row][1]), 0) : 0;
         rules_[std::minmax(first, second)].push_back(
             {.source = id(sources),
              .subarray = id(subarrays),
