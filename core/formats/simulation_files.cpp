@@ -4,8 +4,9 @@
 #include "core/base/text.hpp"
 #include "core/formats/array_repairs.hpp"
 #include "core/formats/files.hpp"
-#include "core/formats/fits_file.hpp"
 #include "core/formats/number_table.hpp"
+#include "core/radio/io/earth.hpp"
+#include "core/radio/simulator/fits_sky.hpp"
 
 #include <fmt/format.h>
 
@@ -15,64 +16,75 @@
 namespace phasor {
 namespace {
 
-void turn_north_up(SkyPicture& picture, bool mirrors_columns, bool mirrors_rows) {
-    const Shape shape = picture.fluxes.shape;
-    float* pixels = picture.fluxes.numbers.data();
-    if (mirrors_rows) { // this mirrors the columns too
-        std::reverse(pixels, pixels + shape.size());
-    }
-    for (int row = 0; mirrors_columns != mirrors_rows && row < shape.rows; ++row) {
-        std::reverse(pixels + shape.index(row, 0), pixels + shape.index(row + 1, 0));
-    }
-    picture.middle = {mirrors_rows ? (shape.rows - 1) / 2 : shape.rows / 2,
-                      mirrors_columns ? (shape.columns - 1) / 2 : shape.columns / 2};
+using enum TableColumn::Need;
+using Positions = std::vector<std::array<double, 3>>;
+
+enum LayoutForm : std::uint8_t { east_north_up, x_y_z, longitude_latitude };
+
+std::vector<TableForm> layout_forms() {
+    const auto length = [](std::vector<std::string> names, TableColumn::Need need = required) {
+        return TableColumn{std::move(names), need, Dimension::length, "m"};
+    };
+    const auto angle = [](std::vector<std::string> names) {
+        return TableColumn{std::move(names), required, Dimension::angle, "deg", degree};
+    };
+    const std::vector<std::string> heights{"height", "h", "altitude", "alt", "elevation", "elev", "up", "z"};
+    return {{length({"east", "e"}), length({"north", "n"}), length({"up", "u", "height", "h", "elevation", "z"})},
+            {length({"x"}), length({"y"}), length({"z", "up", "u", "height", "h", "elevation"})},
+            {angle({"longitude", "lon", "long", "lng"}), angle({"latitude", "lat"}), length(heights, optional)}};
 }
 
-SkyPicture read_fits_sky(const std::filesystem::path& path) {
-    const FitsFile file = FitsFile::open(path);
-    if (file.number("NAXIS").value_or(0) < 2 ||
-        file.number("NAXIS3").value_or(1) * file.number("NAXIS4").value_or(1) > 1 || file.text("GROUPS") == "T") {
-        throw Error("a sky needs a single image in the first header");
-    }
-    const std::vector lengths{file.number("NAXIS2").value_or(0), file.number("NAXIS1").value_or(0)};
-    require_file_to_hold(lengths[0] * lengths[1] * std::abs(file.number("BITPIX").value_or(0)) / 8,
-                         std::filesystem::file_size(path));
-    SkyPicture picture{HostArray(lengths, false)};
-    const Shape shape = picture.fluxes.shape;
-    float* pixels = picture.fluxes.numbers.data();
-    file.call(ffgpve, 1, 1, static_cast<LONGLONG>(shape.size()), 0.0F, pixels, nullptr);
+/// Degrees that were taken as metres give an array far too small for its place, or far steeper than any ground.
+bool look_like_degrees(const Positions& positions) {
+    const auto spread = [&](std::size_t axis) {
+        const auto [low, high] =
+            std::ranges::minmax(positions, {}, [&](const auto& position) { return position[axis]; });
+        return high[axis] - low[axis];
+    };
+    const auto is_angles = [](const auto& position) {
+        return std::abs(position[0]) <= 360 && std::abs(position[1]) <= 360;
+    };
+    const double width = std::hypot(spread(0), spread(1));
+    const double offset = std::hypot(positions.front()[0], positions.front()[1]);
+    return std::ranges::all_of(positions, is_angles) && width > 0 && (offset > 10 * width || spread(2) > 3 * width);
+}
 
-    const auto number = [&](const char* keyword, double otherwise) { return file.number(keyword).value_or(otherwise); };
-    const double step = number("CD1_1", number("CDELT1", 0) * number("PC1_1", 1)) * degree;
-    const double row_step = number("CD2_2", number("CDELT2", 0) * number("PC2_2", 1)) * degree;
-    if (step != 0 && (file.text("CTYPE1").value_or("").starts_with("RA"))) {
-        if (std::abs(std::abs(row_step / step) - 1) > 1e-6 || std::abs(number("CROTA2", 0)) +
-                                                                      std::abs(number("PC1_2", 0)) +
-                                                                      std::abs(number("CD1_2", 0) * degree / step) >
-                                                                  1e-6) {
-            throw Error("a sky's pixels must be square, with north up; regrid it first");
+Positions positions_in(const NumberTable& table, const std::filesystem::path& path) {
+    Positions positions;
+    for (const auto& [line, values] : table.rows) {
+        if (table.form == longitude_latitude && std::abs(values[1]) > 90 * degree) {
+            throw Error(fmt::format("{}, line {}: the latitude is beyond a pole", path.string(), line));
         }
-        picture.cell = std::abs(step);
-        turn_north_up(picture, step > 0, row_step < 0);
-    }
-
-    const std::string unit = file.text("BUNIT").value_or("");
-    double scale = 1;
-    if (const std::size_t slash = std::min(unit.find_first_of("/ "), unit.size()); slash > 0) {
-        scale = parse_quantity("1" + unit.substr(0, slash), Dimension::flux);
-        if (lower_case(unit).find("beam") != std::string::npos) {
-            const double beam_area =
-                pi / (4 * std::numbers::ln2) * number("BMAJ", 0) * number("BMIN", 0) * degree * degree;
-            scale *= picture.cell && beam_area > 0
-                         ? step * step / beam_area
-                         : throw Error("its unit is per beam, but the header lacks the beam or the pixel's size");
-        } else if (slash < unit.size() && lower_case(unit).find("pix") == std::string::npos) {
-            throw Error("its unit is " + unit + "; a sky needs Jy/pixel or Jy/beam");
+        positions.push_back(table.form == longitude_latitude ? radio::geocentric({values[0], values[1], values[2]})
+                                                             : std::array{values[0], values[1], values[2]});
+        if (table.form == longitude_latitude && !radio::is_on_earth(positions.back())) {
+            throw Error(fmt::format("{}, line {}: the height is far from the ground", path.string(), line));
+        }
+        if (radio::is_on_earth(positions.back()) != radio::is_on_earth(positions.front())) {
+            throw Error(fmt::format("{}, line {}: Earth-centred and local positions are mixed", path.string(), line));
         }
     }
-    std::transform(pixels, pixels + shape.size(), pixels,
-                   [=](float value) { return static_cast<float>(value * scale); });
-    return picture;
+    return positions;
+}
+
+TableForm sky_form() {
+    return {{{"ra", "raj2000", "rightascension", "right"}, required, Dimension::angle, "deg", 15 * degree},
+            {{"dec", "de", "dej2000", "decj2000", "declination"}, required, Dimension::angle, "deg", degree},
+            {{"flux", "i", "stokesi", "fluxdensity", "s"}, required, Dimension::flux, "Jy"},
+            {{"major", "maj", "bmaj"}, optional, Dimension::angle, "arcsec"},
+            {{"minor", "min", "bmin"}, optional, Dimension::angle, "arcsec"},
+            {{"pa", "bpa", "angle", "position", "orientation"}, optional, Dimension::angle, "deg"},
+            {{"alpha", "spectral", "spix", "spi", "si"}, optional},
+            {{"frequency", "freq", "freq0", "reffreq", "reference", "ref"}, only_by_title, Dimension::frequency, "Hz"}};
+}
+
+std::vector<std::string> notes_on(const NumberTable& table, const std::filesystem::path& path) {
+    std::vector<std::string> notes;
+    notes.reserve(table.notes.size());
+    for (const std::string& note : table.notes) {
+        notes.push_back(fmt::format("in {}, {}", path.filename().string(), note));
+    }
+    return notes;
 }
 
 bool is_fits(const std::filesystem::path& path) {
@@ -88,7 +100,7 @@ bool is_sky_picture(const std::filesystem::path& path) {
 }
 
 SkyPicture read_sky_picture(const std::filesystem::path& path, Progress& progress) {
-    SkyPicture picture = is_fits(path) ? naming_the_file(path, [&] { return read_fits_sky(path); })
+    SkyPicture picture = is_fits(path) ? naming_the_file(path, [&] { return radio::read_fits_sky(path); })
                                        : SkyPicture{read_picture(path, progress)};
     blank_non_finite(picture.fluxes);
     const std::span pixels(picture.fluxes.numbers.data(), picture.fluxes.numbers.size());
@@ -103,58 +115,63 @@ SkyPicture read_sky_picture(const std::filesystem::path& path, Progress& progres
 }
 
 radio::ArrayLayout read_layout(const std::filesystem::path& path) {
-    const auto coordinate = [](std::vector<std::string> names) {
-        return TableColumn{std::move(names), true, Dimension::length};
-    };
-    const auto rows =
-        read_number_table(path, {coordinate({"east", "e", "x", "easting"}), coordinate({"north", "n", "y"}),
-                                 coordinate({"up", "u", "z", "height", "h", "elevation"})});
-    if (rows.size() < 2) {
+    const NumberTable table = read_number_table(path, layout_forms());
+    if (table.rows.size() < 2) {
         throw Error(fmt::format("{}: an array needs at least two stations", path.string()));
     }
-    // Only a place on the Earth's surface is this far from the origin.
-    const auto is_geocentric = [](const TableRow& row) {
-        return std::abs(std::hypot(row.values[0], row.values[1], row.values[2]) - 6.37e6) < 3e4;
-    };
-    std::vector<std::array<double, 3>> positions;
-    for (const TableRow& row : rows) {
-        if (is_geocentric(row) != is_geocentric(rows.front())) {
-            throw Error(
-                fmt::format("{}, line {}: Earth-centred and local positions are mixed", path.string(), row.line));
-        }
-        positions.push_back({row.values[0], row.values[1], row.values[2]});
+    const Positions positions = positions_in(table, path);
+    if (!table.has_header && look_like_degrees(positions)) {
+        throw Error(
+            fmt::format("{}: the positions look like degrees; add a header line that names lon, lat and height, "
+                        "or east, north and up",
+                        path.string()));
     }
-    radio::ArrayLayout layout = is_geocentric(rows.front()) ? radio::layout_from_geocentric(positions)
-                                                            : radio::ArrayLayout{.stations = positions};
+    radio::ArrayLayout layout = radio::is_on_earth(positions.front()) ? radio::layout_from_geocentric(positions)
+                                                                      : radio::ArrayLayout{.stations = positions};
     layout.name = path.stem().string();
+    layout.notes = notes_on(table, path);
     return layout;
 }
 
-radio::SkyModel read_sky_model(const std::filesystem::path& path, SkyPosition phase_centre) {
-    const auto rows = read_number_table(path, {{{"ra", "raj2000"}, true, Dimension::angle, degree, 15 * degree},
-                                               {{"dec", "dej2000", "decj2000"}, true, Dimension::angle, degree, degree},
-                                               {{"flux", "i"}, true, Dimension::flux},
-                                               {{"major", "maj", "bmaj"}, false, Dimension::angle, arcsecond},
-                                               {{"minor", "min", "bmin"}, false, Dimension::angle, arcsecond},
-                                               {{"pa", "bpa", "angle", "position"}, false, Dimension::angle, degree},
-                                               {{"alpha", "spectral", "spix", "si"}, false}});
-    radio::SkyModel sky;
-    for (const auto& [line, values] : rows) {
+SkyList read_sky_model(const std::filesystem::path& path, SkyPosition phase_centre, std::optional<double> frequency) {
+    NumberTable table = read_number_table(path, {sky_form()});
+    if (table.has_spare_numbers) {
+        throw Error(
+            fmt::format("{}: its lines have more numbers than known columns; add a header line that names every column",
+                        path.string()));
+    }
+    std::erase_if(table.unused_titles, [](const std::string& title) {
+        return std::ranges::count(std::array{"name", "id", "source"}, lower_case(title)) > 0;
+    });
+    if (!table.unused_titles.empty()) {
+        table.notes.push_back(fmt::format("these columns are not used: {}", fmt::join(table.unused_titles, ", ")));
+    }
+    SkyList sky{.notes = notes_on(table, path)};
+    for (const auto& [line, values] : table.rows) {
         const auto refuse = [&, line = line](std::string_view why) {
             throw Error(fmt::format("{}, line {}: {}", path.string(), line, why));
         };
-        if (std::abs(values[1]) > 90 * degree) {
+        const SkyPosition position{values[0], values[1]};
+        const Direction direction = direction_of(position, phase_centre);
+        radio::Source source{direction.l, direction.m, values[2], values[3], values[4], values[5], values[6]};
+        const double own_frequency = values[7];
+        if (std::abs(position.declination) > 90 * degree) {
             refuse("the declination is beyond a pole");
         }
-        if (values[3] < 0 || values[4] < 0) {
+        if (source.major < 0 || source.minor < 0) {
             refuse("a size is negative");
         }
-        const Direction direction = direction_of({values[0], values[1]}, phase_centre);
         if (direction.n <= 0) {
             refuse("the source is more than 90 degrees from the phase centre; set right-ascension and declination");
         }
-        sky.push_back({direction.l, direction.m, values[2], values[3], values[4] > 0 ? values[4] : values[3], values[5],
-                       values[6]});
+        if (own_frequency != 0 && own_frequency < 1e6) {
+            refuse("the frequency is below 1 MHz; give its unit in the header");
+        }
+        if (own_frequency != 0 && frequency) {
+            source.flux *= std::pow(*frequency / own_frequency, source.spectral_index);
+        }
+        source.minor = source.minor > 0 ? source.minor : source.major;
+        sky.sources.push_back(source);
     }
     return sky;
 }

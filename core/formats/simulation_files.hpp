@@ -13,13 +13,22 @@ namespace phasor {
 
 radio::ArrayLayout read_layout(const std::filesystem::path& path);
 
-radio::SkyModel read_sky_model(const std::filesystem::path& path, SkyPosition phase_centre);
+struct SkyList {
+    radio::SkyModel sources;
+    std::vector<std::string> notes;
+};
+
+/// Fluxes with a frequency of their own are brought to `frequency`, if one is given.
+SkyList read_sky_model(const std::filesystem::path& path, SkyPosition phase_centre,
+                       std::optional<double> frequency = {});
 
 /// Point sources on a grid, with east to the left and row 0 in the south.
 struct SkyPicture {
     HostArray fluxes;
     Pixel middle{fluxes.shape.rows / 2, fluxes.shape.columns / 2};
-    std::optional<double> cell; ///< where the file states it
+    std::optional<double> cell;       ///< where the file states it
+    std::optional<SkyPosition> place; ///< of `middle`, likewise
+    std::vector<std::string> notes;
 };
 
 /// By its extension.

@@ -10,6 +10,8 @@
 #include "core/radio/simulator.hpp"
 #include "core/radio/working_image.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace phasor::radio {
@@ -39,6 +41,27 @@ Observation observation_from(const Settings& settings) {
             .uv_limit = settings.optional_number("uv-limit").value_or(HUGE_VAL),
             .noise = settings.number("noise"),
             .seed = static_cast<std::uint64_t>(settings.integer("seed"))};
+}
+
+std::string in_words(SkyPosition place) {
+    return format_right_ascension(place.right_ascension, arcsecond) + " " +
+           format_declination(place.declination, arcsecond);
+}
+
+Remedy pointing_at(SkyPosition place) {
+    const double degrees = place.right_ascension / degree;
+    return {{"right-ascension", fmt::format("{:.12g}deg", degrees - 360 * std::floor(degrees / 360))},
+            {"declination", fmt::format("{:.12g}deg", place.declination / degree)}};
+}
+
+void note_if_moved(const SkyPicture& picture, ObservationInfo& info) {
+    if (picture.place && picture.cell) {
+        const Direction offset = direction_of(*picture.place, info.phase_centre);
+        if (offset.n < 0 || std::hypot(offset.l, offset.m) > *picture.cell / 2) {
+            info.advice.emplace_back("the sky's middle is moved to the phase centre, from " + in_words(*picture.place),
+                                     pointing_at(*picture.place));
+        }
+    }
 }
 
 /// Adds a picture's prediction to the samples. Those too long to see its pixels as a smooth sky get nothing.
@@ -88,11 +111,16 @@ Input simulate(const Settings& settings, const Factory<Imager>& make_imager, Pro
         input.truth = generate_sky(
             name, {width_or(usual.shape.rows * usual.step_m), settings.integer("sources"), observation.seed});
     } else if (!is_sky_picture(name)) {
-        input.truth = read_sky_model(name, observation.phase_centre);
+        SkyList list = read_sky_model(name, observation.phase_centre, observation.frequency);
+        input.truth = std::move(list.sources);
+        input.has_listed_sky = true;
+        std::ranges::copy(list.notes, std::back_inserter(input.visibilities.info.notes));
     }
     observe(observation, input.truth.value_or(SkyModel()), input.visibilities, progress);
     if (!input.truth) {
         SkyPicture picture = read_sky_picture(name, progress);
+        note_if_moved(picture, input.visibilities.info);
+        std::ranges::copy(picture.notes, std::back_inserter(input.visibilities.info.notes));
         const double width =
             width_or(picture.cell ? *picture.cell * greater(picture.fluxes.shape.rows, picture.fluxes.shape.columns)
                                   : usual.shape.rows * usual.step_m);
@@ -104,7 +132,31 @@ Input simulate(const Settings& settings, const Factory<Imager>& make_imager, Pro
     return input;
 }
 
+bool reaches_into(const Source& source, const Lattice& image) {
+    const double column = image.reference.column + (source.l - image.reference_l) / image.step_l;
+    const double row = image.reference.row + (source.m - image.reference_m) / image.step_m;
+    const double margin = 0.5 + source.major / std::abs(image.step_m);
+    return column > -margin && row > -margin && column < image.shape.columns - 1 + margin &&
+           row < image.shape.rows - 1 + margin;
+}
+
 } // namespace
+
+std::optional<Note> empty_image_note(const Input& input, const Lattice& image) {
+    const auto is_seen = [&](const Source& source) { return reaches_into(source, image); };
+    if (!input.truth || input.truth->empty() || std::ranges::any_of(*input.truth, is_seen)) {
+        return std::nullopt;
+    }
+    const Source brightest =
+        std::ranges::max(*input.truth, {}, [](const Source& source) { return std::abs(source.flux); });
+    const SkyFrame frame{.centre = input.visibilities.info.phase_centre, .cell = 1};
+    const SkyPosition place = frame.to_sky({-brightest.l, brightest.m}).value_or(frame.centre);
+    Note note("no source is in the image, so it shows only side lobes; the brightest is at " + in_words(place));
+    if (input.has_listed_sky) { // a generated sky would move with the phase centre
+        note.remedy = pointing_at(place);
+    }
+    return note;
+}
 
 Input load_input(const Settings& settings, const Factory<Imager>& make_imager, Progress& progress) {
     progress.begin(settings.is_simulated() ? "Simulating" : "Reading");

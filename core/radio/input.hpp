@@ -15,8 +15,12 @@ struct Input {
     Values resolved;                        ///< what `automatic` came to
     std::optional<Observation> observation; ///< of a simulation
     std::optional<SkyModel> truth;
+    bool has_listed_sky = false; ///< whose sources have places of their own
 };
 
 Input load_input(const Settings& settings, const Factory<Imager>& make_imager, Progress& progress);
+
+/// For a simulation whose sources all lie outside the image.
+std::optional<Note> empty_image_note(const Input& input, const Lattice& image);
 
 } // namespace phasor::radio

@@ -237,8 +237,8 @@ Parameters observation_parameters() {
          .kind = choice_or_file,
          .initial = "mwa",
          .choices = generated_layout_names(),
-         .help = "A generated array, or a text file of stations: east, north and up, or Earth-centred X, Y and Z, in "
-                 "metres."},
+         .help = "A generated array, or a text file of stations: east, north and up, Earth-centred X, Y and Z, or "
+                 "longitude, latitude and height."},
         {.name = "array-edits",
          .label = "Edits",
          .kind = text,

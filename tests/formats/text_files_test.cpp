@@ -11,7 +11,7 @@ class TextFiles : public testing::Test {
 protected:
     radio::ArrayLayout layout(const std::string& text) { return read_layout(folder_.write("array.txt", text)); }
     radio::SkyModel sky(const std::string& text) {
-        return read_sky_model(folder_.write("sky.txt", text), {90 * degree, 0});
+        return read_sky_model(folder_.write("sky.txt", text), {90 * degree, 0}).sources;
     }
     Recipe recipe(const std::string& text) { return open_recipe(folder_.write("work.toml", text), ""); }
 
@@ -72,6 +72,66 @@ TEST_F(TextFiles, ASkyModelHasPointsAndGaussians) {
     EXPECT_DOUBLE_EQ(sky("RA,Dec,I,MajorAxis\n90,0,1,600\n").at(0).minor, 600 * arcsecond);
     EXPECT_FAILS_SAYING(sky("6h00 0d00 1\n90 0 1\n"), "line 1");
     EXPECT_FAILS_SAYING(sky("A 06 00 00 +26 42 00 1\n"), "add a header line");
+}
+
+TEST_F(TextFiles, ARowOfUnitsCounts) {
+    const std::vector<std::array<double, 3>> metres{{0, 0, 0}, {1000, 500, 2000}};
+    for (const char* text :
+         {"east,north,up\nkm,km,km\n0,0,0\n1,0.5,2\n", "name,x,y,z\n,[km],[m],[km]\nA,0,0,0\nB,1,500,2\n",
+          "# name east north up\n# km km km\nA 0 0 0\nB 1 0.5 2\n", "(km) (km) (km)\n0 0 0\n1 0.5 2\n"}) {
+        EXPECT_EQ(layout(text).stations, metres) << text;
+    }
+    EXPECT_DOUBLE_EQ(sky("RAJ2000;DEJ2000;Flux\ndeg;deg;mJy\n-----;-----;----\n90.0;-26.7;1000\n").at(0).flux, 1);
+    EXPECT_NEAR(sky("RAJ2000\tDEJ2000\tFlux\n\"h:m:s\"\t\"d:m:s\"\tJy\n08 00 00.0\t+00 00 00\t1\n").at(0).l, 0.5,
+                1e-12);
+    EXPECT_FAILS_SAYING(layout("east,north,up\nft,ft,m\n0,0,0\n1,2,3\n"), "unknown unit 'ft'");
+    EXPECT_FAILS_SAYING(layout("east,north,up\nft,ft,ft\n0,0,0\n1,2,3\n"), "line 2: east is 'ft'");
+}
+
+TEST_F(TextFiles, LongitudesAndLatitudesBecomeLocalPositions) {
+    const radio::ArrayLayout array = layout("name lat lon height\nA 60 10 100\nB 60 10.01 100\nC 60.01 10 130\n");
+    const auto offset = [&](std::size_t station, std::size_t axis) {
+        return array.stations.at(station)[axis] - array.stations[0][axis];
+    };
+    // At this latitude a degree is 55.800 km to the east, and 111.412 km to the north.
+    EXPECT_NEAR(offset(1, 0), 558.0, 0.1);
+    EXPECT_NEAR(offset(2, 1), 1114.1, 0.1);
+    EXPECT_NEAR(offset(2, 2), 30, 0.1);
+    EXPECT_NEAR(array.latitude.value_or(0) / degree, 60.0033, 1e-3);
+    EXPECT_FAILS_SAYING(layout("116.67 -26.70 377\n116.68 -26.71 378\n"), "look like degrees");
+    EXPECT_FAILS_SAYING(layout("lon lat\n-26.7 116.6\n-26.8 116.7\n"), "line 2: the latitude is beyond a pole");
+}
+
+TEST_F(TextFiles, NoStationIsTakenForATitle) {
+    for (const char* name : {"\"Tile\n1\"", "\"Tile #1, \"\"old\"\"\""}) {
+        EXPECT_EQ(layout("name,east,north,up\n" + std::string(name) + ",0,0,0\nB,100,50,0\nC,5,6,7\n").stations.size(),
+                  3)
+            << name;
+    }
+    EXPECT_FAILS_SAYING(layout("name,east,north,up\n\"Tile\n1\",0,0,0\nB,1,x,0\n"), "line 4: north is 'x'");
+    EXPECT_FAILS_SAYING(layout("name east north up\nTile 1 0 0 0\nTile 2 5 6 7\n"), "line 2: it has more fields");
+    EXPECT_FAILS_SAYING(layout("east north up\n1 0 0 0\n2 5 6 7\n"), "names every column");
+    EXPECT_FAILS_SAYING(layout("name,east,north,up\nA,,,\nB,1,2,3\nC,4,5,6\n"), "line 2: east is missing");
+}
+
+TEST_F(TextFiles, TitlesAreNotMistakenForOthers) {
+    EXPECT_DOUBLE_EQ(sky("ra_err,ra,dec,flux_error,flux_int_mJy\n9,90,0,9,500\n").at(0).flux, 0.5);
+    EXPECT_DOUBLE_EQ(sky("ra,dec,flux_150\n90,0,2\n").at(0).flux, 2);
+    EXPECT_DOUBLE_EQ(sky("ra,dec,flux (MJy)\n90,0,2\n").at(0).flux, 2e6);
+    EXPECT_EQ(layout("n x y z\n1 5 6 7\n2 8 9 1\n").stations.at(0), (std::array<double, 3>{5, 6, 7}));
+    EXPECT_FAILS_SAYING(sky("ra,dec,flux_peak,flux_int\n90,0,1,2\n"), "both 'flux_peak' and 'flux_int'");
+    EXPECT_FAILS_SAYING(sky("glon glat flux\n90 0 1\n"), "does not name all of ra, dec, flux");
+    EXPECT_FAILS_SAYING(sky("ra_h ra_m dec i\n6 30 0 1\n"), "several columns");
+    EXPECT_FAILS_SAYING(sky("90.5 0 1 0 0 0 1e8 -0.7 0 60 20 45\n"), "add a header line");
+    EXPECT_FAILS_SAYING(layout("east_ft north_ft up_ft\n1 2 3\n4 5 6\n"), "unknown unit 'ft'");
+}
+
+TEST_F(TextFiles, AFluxCountsFromItsOwnFrequencyAndOtherColumnsAreNamed) {
+    const SkyList list =
+        read_sky_model(folder_.write("sky.txt", "name,ra,dec,flux,alpha,freq (MHz),curvature\nA,90,0,8,-1,100,0.1\n"),
+                       {90 * degree, 0}, 4e8);
+    EXPECT_DOUBLE_EQ(list.sources.at(0).flux, 2);
+    EXPECT_THAT(list.notes, testing::ElementsAre("in sky.txt, these columns are not used: curvature"));
 }
 
 TEST_F(TextFiles, ARecipeCountsPathsFromItsOwnFolder) {

@@ -136,6 +136,12 @@ TEST_P(Selecting, AnImageAsTheSkyIsItsPixelsAsSources) {
 TEST_P(Selecting, ASimulationWrittenAsUvfitsGivesTheSameImage) {
     const Result result = run("radio", "simulation", small(), false);
     write_output(folder_ / "sim.uvfits", result, result.layers.front());
+    // CASA imports only correlations, and takes an unnamed clock as TAI.
+    const FitsFile file = FitsFile::open(folder_ / "sim.uvfits");
+    EXPECT_EQ(file.number("CRVAL3"), -5);
+    EXPECT_EQ(file.number("NAXIS3"), 2);
+    ASSERT_TRUE(file.move_to_table("AIPS AN"));
+    EXPECT_EQ(file.text("TIMSYS"), "UTC");
     const Parameters later{{"start-time", "2h"}, {"first-channel", "1"}};
     EXPECT_LT(relative_error(dirty(later, folder_ / "sim.uvfits"), dirty(later)), 1e-5);
     EXPECT_FAILS_SAYING(dirty({{"polarisation", "V"}}, folder_ / "sim.uvfits"),
@@ -161,7 +167,22 @@ TEST_P(Selecting, ASkysHeaderIsFollowedOrRefused) {
     EXPECT_LT(relative_error(with({2, 7}, {{"CD1_1", 1e-4}, {"CD2_2", -1e-4}}), plain), 1e-4);
     EXPECT_NEAR(std::ranges::max(with({6, 1}, {{"BUNIT", "mJy/pixel"}})) / std::ranges::max(plain), 1e-3, 1e-7);
     EXPECT_FAILS_SAYING(with({6, 1}, {{"CROTA2", 90.0}}), "north up");
-    EXPECT_FAILS_SAYING(with({6, 1}, {{"BUNIT", "MJy/sr"}}), "Jy/pixel");
+    EXPECT_FAILS_SAYING(with({6, 1}, {{"BUNIT", "K"}}), "Jy/pixel");
+}
+
+TEST(Skies, ThatMissTheImageAreNotedWithARemedy) {
+    const ScratchFolder folder;
+    Parameters parameters{{"sky", folder.write("sky.txt", "ra dec flux\n91 -26 1\n120.5 -43 10\n")}, {"times", "1"}};
+    const auto note = [&](double cell) {
+        Progress progress;
+        return radio::empty_image_note(radio::load_input(radio_settings("simulation", parameters), {}, progress),
+                                       radio::image_lattice(64, cell));
+    };
+    EXPECT_FALSE(note(0.1 * degree));
+    const Note missed = note(10 * arcsecond).value_or(Note(""));
+    EXPECT_THAT(missed.text, testing::HasSubstr("no source is in the image"));
+    parameters.insert(missed.remedy.begin(), missed.remedy.end());
+    EXPECT_FALSE(note(0.001 * arcsecond));
 }
 
 TEST(Centres, MayBeSexagesimal) {
