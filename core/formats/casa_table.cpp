@@ -123,8 +123,12 @@ std::vector<bool> CasaTable::filled(const std::string& column, const RowNumbers&
     if (table_->tableDesc().isColumn(column)) {
         const cc::TableColumn cells(*table_, column);
         const bool is_always_filled = !cells.shapeColumn().empty() && cells.shapeColumn().product() > 0;
-        std::transform(rows.begin(), rows.end(), answers.begin(),
-                       [&](cc::rownr_t row) { return is_always_filled || cells.hasContent(row); });
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            // Looking for an array with no elements costs more, so only the first of a run is searched for one.
+            const bool follows_filled = index > 0 && answers[index - 1];
+            answers[index] =
+                is_always_filled || (follows_filled ? cells.isDefined(rows[index]) : cells.hasContent(rows[index]));
+        }
     }
     return answers;
 }

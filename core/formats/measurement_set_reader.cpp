@@ -33,6 +33,9 @@ std::string choose_column(const CasaTable& table, const std::optional<std::strin
 /// Removes and returns the rows in which a column is filled.
 RowNumbers take_filled(const CasaTable& table, const std::string& column, RowNumbers& rows) {
     const std::vector<bool> filled = table.filled(column, rows);
+    if (std::ranges::all_of(filled, std::identity())) {
+        return std::exchange(rows, {});
+    }
     RowNumbers taken;
     RowNumbers left;
     for (std::size_t index = 0; index < rows.size(); ++index) {
