@@ -41,6 +41,8 @@ public:
         return weighed_->coverage();
     }
 
+    WProfile w_profile(Progress& progress) override { return weighed_->w_profile(*ranks_, progress); }
+
     /// The same on all ranks, so that they plan alike.
     [[nodiscard]] Workload workload() const override {
         const std::size_t free = this->free_bytes();

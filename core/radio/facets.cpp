@@ -5,7 +5,7 @@
 namespace phasor::radio {
 namespace {
 
-Facet make_facet(const Lattice& lattice, const SkySurface& surface, const Region& region, bool centred) {
+Facet make_facet(const Lattice& lattice, const SkySurface& surface, const Region& region) {
     const Pixel centre{region.first.row + region.shape.rows / 2, region.first.column + region.shape.columns / 2};
     Facet facet{.region = region,
                 .centre = centre,
@@ -35,9 +35,14 @@ Facet make_facet(const Lattice& lattice, const SkySurface& surface, const Region
         facet.height = surface.height(top.l, top.m);
         depth = facet.visible ? facet.height + 1 : 0;
     }
-    facet.reach = centred ? depth / 2 : depth;
-    facet.height -= centred ? depth / 2 : 0;
+    facet.reach = depth;
     return facet;
+}
+
+void lower(Facet& facet, double by) {
+    facet.height -= by;
+    facet.lowering += by;
+    facet.reach = greater(by, facet.reach - by);
 }
 
 } // namespace
@@ -50,7 +55,7 @@ std::array<Corner, 4> corners_of(const Lattice& lattice, const Region& region) {
     return {{{left, bottom}, {right, bottom}, {left, top}, {right, top}}};
 }
 
-std::vector<Facet> lay_out_facets(const Lattice& lattice, const SkySurface& surface, int per_side, bool centred) {
+std::vector<Facet> lay_out_facets(const Lattice& lattice, const SkySurface& surface, int per_side) {
     std::vector<Facet> facets;
     const auto edge = [&](int index) {
         return Pixel{index * lattice.shape.rows / per_side, index * lattice.shape.columns / per_side};
@@ -59,14 +64,31 @@ std::vector<Facet> lay_out_facets(const Lattice& lattice, const SkySurface& surf
         for (int column = 0; column < per_side; ++column) {
             const Pixel first{edge(row).row, edge(column).column};
             const Shape shape{edge(row + 1).row - first.row, edge(column + 1).column - first.column};
-            facets.push_back(make_facet(lattice, surface, {first, shape}, centred));
+            facets.push_back(make_facet(lattice, surface, {first, shape}));
         }
     }
     return facets;
 }
 
+double reach_of(const std::vector<Facet>& facets) {
+    return std::ranges::max(facets, {}, &Facet::reach).reach;
+}
+
+void lower_each(std::vector<Facet>& facets) {
+    for (Facet& facet : facets) {
+        lower(facet, facet.reach / 2);
+    }
+}
+
+void lower_alike(std::vector<Facet>& facets) {
+    const double half = reach_of(facets) / 2;
+    for (Facet& facet : facets) {
+        lower(facet, half);
+    }
+}
+
 Facet central_facet(const Lattice& lattice) {
-    return make_facet(lattice, {}, {lattice.reference, {1, 1}}, false);
+    return make_facet(lattice, {}, {lattice.reference, {1, 1}});
 }
 
 double steepest_residual(const Facet& facet, Shape grid) {

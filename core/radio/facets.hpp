@@ -7,9 +7,16 @@
 
 namespace phasor::radio {
 
-/// Cuts a lattice into `per_side` x `per_side` facets. A `centred` plane is lowered from the tangent so that the
-/// residual reaches equally far to both sides, which halves the planes needed.
-std::vector<Facet> lay_out_facets(const Lattice& lattice, const SkySurface& surface, int per_side, bool centred);
+/// Cuts a lattice into `per_side` x `per_side` facets, whose planes touch the surface.
+std::vector<Facet> lay_out_facets(const Lattice& lattice, const SkySurface& surface, int per_side);
+
+/// The largest.
+double reach_of(const std::vector<Facet>& facets);
+
+/// Lowers each plane until its residual reaches equally far to both sides, which halves the w-planes needed.
+void lower_each(std::vector<Facet>& facets);
+/// Lowers all as far as the deepest needs, which puts every facet's centre at the edge of the w-kernel's band.
+void lower_alike(std::vector<Facet>& facets);
 
 /// The facet that the classic scheme computes all its kernels for: one at the middle of the image.
 Facet central_facet(const Lattice& lattice);

@@ -66,6 +66,7 @@ struct Facet {
     double slope_l = 0;
     double slope_m = 0;
     double reach = 0;    ///< the largest |residual|
+    double lowering = 0; ///< of the plane, below the one that touches the surface
     bool visible = true; ///< false if it lies beyond the horizon
 
     /// At an offset in pixels from the centre.

@@ -57,7 +57,12 @@ public:
         Array<FacetRow> rows(samples_.shape.rows);
         project_rows<Device>(samples_, facet, plan.w.slab_depth, rows.data());
         SortOrder<Device> order = Loops::sort(bin_keys<Device>(samples_, rows.data(), binning), binning.bin_count());
-        const SortedSamples sorted{binning, samples_, rows.data(), order.order.data(), order.starts.data()};
+        const SortedSamples sorted{binning,
+                                   samples_,
+                                   rows.data(),
+                                   order.order.data(),
+                                   order.starts.data(),
+                                   facet.lowering * plan.w.slab_depth};
         std::vector<unsigned> starts = slab_starts<Device>(sorted);
         finish("sort");
         return {std::move(rows), std::move(order), sorted, std::move(starts)};

@@ -7,6 +7,7 @@
 #include "core/radio/component.hpp"
 #include "core/radio/cost_model.hpp"
 #include "core/radio/coverage.hpp"
+#include "core/radio/w_profile.hpp"
 
 #include <functional>
 #include <memory>
@@ -33,6 +34,8 @@ public:
     /// Holds fewer samples at a time, for an image that needs the room. Weigh again after it.
     virtual void be_frugal(bool frugal) = 0;
     virtual Coverage weigh(const WeightingRule& rule, const SkySurface& tilt, Progress& progress) = 0;
+    /// Of the weighed samples.
+    virtual WProfile w_profile(Progress& progress) = 0;
     [[nodiscard]] virtual Workload workload() const = 0;
 
     virtual Image image(const Plan& plan, Signal signal, StageTimer& timer, Progress& progress) = 0;

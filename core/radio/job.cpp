@@ -119,6 +119,9 @@ Job prepare_job(const Settings& settings, const Visibilities& visibilities, Chan
         if (job.coverage.used == 0) {
             break;
         }
+        if (job.request.w_planes > 0 && !job.request.classic_kernels) {
+            job.request.w_profile = imager.w_profile(progress);
+        }
         try { // all ranks plan alike, so all try again
             job.plan = plan_imaging(job.request, job.coverage, job.tilt, imager.workload());
             timer.finish("plan");

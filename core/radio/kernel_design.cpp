@@ -14,6 +14,19 @@ double chebyshev_node(int index, int count) {
     return -0.5 * std::cos(pi * (index + 0.5) / count);
 }
 
+/// The same with both ends.
+double lobatto_node(int index, int count) {
+    return -0.5 * std::cos(pi * index / (count - 1));
+}
+
+double node_of(const KernelSpec& spec, int tap) {
+    switch (spec.kind) {
+    case KernelKind::chebyshev: return chebyshev_node(tap, spec.support);
+    case KernelKind::lobatto: return lobatto_node(tap, spec.support);
+    default: return tap - (spec.support - 1) / 2.0;
+    }
+}
+
 /// The polynomial through `values` at the Chebyshev nodes, highest power first.
 Column interpolating_polynomial(Column values) {
     const auto count = static_cast<int>(values.size());
@@ -65,7 +78,8 @@ Column wave(double position, const Column& xs) {
 /// The design's equations, sampled over the band.
 class Fit {
 public:
-    Fit(const KernelDesign& design, double band) {
+    /// The equations at the band's edge count `edge_weight` times.
+    Fit(const KernelDesign& design, double band, double edge_weight) : edge_weight_(edge_weight) {
         const int count = design.kernel.support + 6;
         for (int i = 0; i < count; ++i) {
             xs_.push_back(band * std::cos(pi * i / (2 * count - 1)));
@@ -85,10 +99,12 @@ public:
         for (std::size_t tap = 0; tap < basis.size(); ++tap) {
             basis[tap].resize(equations + basis.size());
             basis[tap][equations + tap] = 1e-13;
+            weigh_edge(basis[tap]);
         }
         std::vector<Column> targets;
         for (int term = 0; term < terms; ++term) {
             targets.emplace_back(wave(chebyshev_node(term, terms), xs_)).resize(equations + basis.size());
+            weigh_edge(targets.back());
         }
         const std::vector<Column> weights = solve_least_squares(std::move(basis), std::move(targets));
         kernel.terms = terms;
@@ -104,6 +120,22 @@ public:
         }
     }
 
+    /// At each x.
+    [[nodiscard]] Column squared_misses(const Kernel<double>& kernel, double offset) const {
+        Column miss = wave(offset, xs_);
+        for (int tap = 0; tap < kernel.support; ++tap) {
+            const double weight = kernel.weight(tap, offset);
+            for (std::size_t part = 0; part < miss.size(); ++part) {
+                miss[part] -= weight * taps_[tap][part];
+            }
+        }
+        Column squares(xs_.size());
+        for (std::size_t part = 0; part < miss.size(); ++part) {
+            squares[part / 2] += miss[part] * miss[part];
+        }
+        return squares;
+    }
+
     /// Tries the finished polynomials at offsets that they were not fitted to.
     [[nodiscard]] KernelLimits measure(const KernelDesign& design) const {
         const Kernel<double>& kernel = design.kernel;
@@ -111,18 +143,11 @@ public:
         Column squared_errors(xs_.size());
         double squared_weights = 0;
         for (int i = 0; i < offsets; ++i) {
-            const double offset = -0.5 * std::cos(pi * i / (offsets - 1));
-            Column miss = wave(offset, xs_);
+            const double offset = lobatto_node(i, offsets);
             for (int tap = 0; tap < kernel.support; ++tap) {
-                const double weight = kernel.weight(tap, offset);
-                squared_weights += weight * weight;
-                for (std::size_t part = 0; part < miss.size(); ++part) {
-                    miss[part] -= weight * taps_[tap][part];
-                }
+                squared_weights += std::pow(kernel.weight(tap, offset), 2);
             }
-            for (std::size_t part = 0; part < miss.size(); ++part) {
-                squared_errors[part / 2] += miss[part] * miss[part];
-            }
+            std::ranges::transform(squared_errors, squared_misses(kernel, offset), squared_errors.begin(), std::plus());
         }
         double squared_terms = 0; // at the interval's end, where they are largest
         for (int term = 0; term < kernel.terms; ++term) {
@@ -136,6 +161,12 @@ public:
     }
 
 private:
+    void weigh_edge(Column& parts) const {
+        parts[0] *= edge_weight_;
+        parts[1] *= edge_weight_;
+    }
+
+    double edge_weight_;
     Column xs_; ///< falling from the band's edge; the other half follows by symmetry
     std::vector<Column> taps_;
 };
@@ -149,16 +180,17 @@ int terms_for(double band, double error) {
     return terms;
 }
 
-/// What kernels achieve depends on nothing else, so the planner's searches fill one table.
-bool meets(const KernelSpec& spec, const KernelLimits& limits) {
+/// What kernels achieve depends on nothing else, so the planner's searches fill one table for each `measure`.
+template <class Measure>
+const auto& remembered(const KernelSpec& spec, Measure measure) {
     static std::mutex mutex;
-    static std::map<KernelSpec, KernelLimits> table;
+    static std::map<KernelSpec, decltype(measure())> table;
     const std::scoped_lock lock(mutex);
     auto entry = table.find(spec);
     if (entry == table.end()) {
-        entry = table.emplace(spec, design_kernel(spec).achieved).first;
+        entry = table.emplace(spec, measure()).first;
     }
-    return entry->second.within(limits);
+    return entry->second;
 }
 
 } // namespace
@@ -173,18 +205,31 @@ KernelDesign design_kernel(const KernelSpec& spec) {
         return design;
     }
     for (int tap = 0; tap < spec.support; ++tap) {
-        design.nodes.push_back(spec.kind == KernelKind::chebyshev ? chebyshev_node(tap, spec.support)
-                                                                  : tap - (spec.support - 1) / 2.0);
+        design.nodes.push_back(node_of(spec, tap));
     }
     if (spec.kind == KernelKind::tapered && spec.support > 1 && spec.band > 0) {
         design.taper = kaiser_bessel_taper(spec.support, spec.band);
     }
     // The first pass finds the error that the taps allow; the second keeps only the terms which that error merits.
-    const Fit fit(design, spec.band);
+    const double edge_weight = spec.is_exact_at_edge ? 100 : 1;
+    const Fit fit(design, spec.band, edge_weight);
     fit.solve(design.kernel, terms_for(spec.band, 1e-14));
-    fit.solve(design.kernel, terms_for(spec.band, fit.measure(design).error / 3));
+    fit.solve(design.kernel, terms_for(spec.band, fit.measure(design).error / 3 / edge_weight));
     design.achieved = fit.measure(design);
     return design;
+}
+
+const KernelErrors& errors_of(const KernelSpec& spec) {
+    return remembered(spec, [&] {
+        const KernelDesign design = design_kernel(spec);
+        const Fit fit(design, spec.band, 1);
+        KernelErrors errors{design.achieved};
+        for (int step = 0; step <= KernelErrors::steps; ++step) {
+            const double offset = static_cast<double>(step) / KernelErrors::steps - 0.5;
+            errors.squared_by_offset.at(step) = std::ranges::max(fit.squared_misses(design.kernel, offset));
+        }
+        return errors;
+    });
 }
 
 std::optional<double> widest_band(KernelKind kind, int support, const KernelLimits& limits) {
@@ -197,7 +242,8 @@ std::optional<double> widest_band(KernelKind kind, int support, const KernelLimi
     int low = 0;
     for (int high = rungs; low < high;) {
         const int middle = (low + high) / 2;
-        if (meets({kind, support, band(middle)}, limits)) {
+        if (const KernelSpec spec{kind, support, band(middle)};
+            remembered(spec, [&] { return design_kernel(spec).achieved; }).within(limits)) {
             high = middle;
         } else {
             low = middle + 1;

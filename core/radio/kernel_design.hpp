@@ -17,6 +17,7 @@ enum class KernelKind : std::uint8_t {
     tapered,   ///< taps one apart; the most accurate, where its taper can be divided out
     flat,      ///< taps one apart, and no taper
     chebyshev, ///< taps inside the one interval that holds all samples, and no taper
+    lobatto,   ///< the same, with a tap at each end of the interval
     truncating ///< one tap at the interval's lower end
 };
 
@@ -24,6 +25,7 @@ struct KernelSpec {
     KernelKind kind = KernelKind::truncating;
     int support = 1;
     double band = 0;
+    bool is_exact_at_edge = false; ///< of the band, at some cost inside it
 
     auto operator<=>(const KernelSpec&) const = default;
 };
@@ -50,6 +52,16 @@ struct KernelDesign {
 inline constexpr double widest_regular_band = 0.42;
 
 KernelDesign design_kernel(const KernelSpec& spec);
+
+struct KernelErrors {
+    static constexpr int steps = 64;
+
+    KernelLimits achieved;
+    std::array<double, steps + 1> squared_by_offset{}; ///< at the worst x, for offsets from -1/2 to 1/2
+};
+
+/// Measured once for each kernel.
+const KernelErrors& errors_of(const KernelSpec& spec);
 
 /// The widest band that such a kernel serves within the limits, if there is one.
 std::optional<double> widest_band(KernelKind kind, int support, const KernelLimits& limits);

@@ -18,6 +18,8 @@ struct WAxis {
     KernelSpec kernel;
     int slabs = 1;
     double slab_depth = 0; ///< wavelengths; zero if w is ignored
+    /// Where the first slab begins, if the slabs cover only a part of w. A sample outside them takes the nearer end.
+    std::optional<double> start;
 
     [[nodiscard]] int planes() const { return slabs + kernel.support - 1; }
 };

@@ -18,6 +18,7 @@ static_assert(fft_granule % tile_side == 0);
 
 constexpr int default_facets = 16;
 constexpr int largest_w_kernel = 2000;
+constexpr double least_w = 1e-30; ///< a zero depth would mean that w is ignored
 constexpr double most_bins = 1 << 30;
 constexpr std::size_t spare_plane_bytes = std::size_t{256} << 20U;
 
@@ -40,10 +41,6 @@ bool needs_double(const ImagingRequest& request) {
 KernelLimits limits_per_axis(double accuracy, bool double_precision) {
     const double headroom = accuracy / 2 / (double_precision ? 1e-15 : 2e-7); // over the FFT's rounding error
     return {accuracy / 2, std::cbrt(headroom), 2 * headroom};
-}
-
-double reach_of(const Plan& plan) {
-    return std::ranges::max(plan.facets, {}, &Facet::reach).reach;
 }
 
 class Planner {
@@ -106,7 +103,7 @@ private:
 
     void consider_stacking(Plan plan, double w_max) {
         plan.method = Method::w_stacking;
-        w_max = greater(w_max, 1e-30); // a zero depth would mean that w is ignored
+        w_max = greater(w_max, least_w);
         std::vector<int> counts{1, 4, 9, 16, 25, 36, 64, 100, 144, 256, 576, 1024};
         if (request_.facets) {
             counts = {*request_.facets};
@@ -117,15 +114,17 @@ private:
             if (!request_.facets && (least_cost > best_cost_ || count > smallest_side * smallest_side)) {
                 break;
             }
-            cut_into_facets(plan, count, request_.w_planes != 0);
-            std::vector<WAxis> axes{WAxis{}};
-            if (!request_.w_planes) {
-                axes = w_choices_.accurate(w_max, reach_of(plan));
-            } else if (*request_.w_planes > 0) {
-                axes = {w_choices_.with_planes(*request_.w_planes, w_max, reach_of(plan))};
-                cut_into_facets(plan, count, axes.front().kernel.kind != KernelKind::flat);
+            cut_into_facets(plan, count);
+            if (request_.w_planes) {
+                give_planes(plan, *request_.w_planes);
+                consider_grids(plan, widest_regular_band);
+                if (best_) {
+                    return; // facets that came and went with the cost would hide what the planes do
+                }
+                continue;
             }
-            for (const WAxis& axis : axes) {
+            lower_each(plan.facets);
+            for (const WAxis& axis : w_choices_.accurate(w_max, reach_of(plan.facets))) {
                 plan.w = axis;
                 consider_grids(plan, widest_regular_band);
             }
@@ -139,21 +138,19 @@ private:
         const bool convolved = (method == Method::w_facets || method == Method::w_projection) && request_.w_planes != 0;
         const int count = faceted ? request_.facets.value_or(default_facets) : 1;
         Plan plan = plain_;
-        cut_into_facets(plan, count, convolved && !request_.classic_kernels);
+        cut_into_facets(plan, count);
         if (!convolved) {
             consider_grids(plan, widest_regular_band);
             return;
         }
-        const auto w_max = greater<double>(coverage_.w_max, 1e-30);
+        const auto w_max = greater<double>(coverage_.w_max, least_w);
         const int suggested = suggested_w_planes(
             w_max, greater(plan.image.shape.rows, plan.image.shape.columns) * plan.image.step_m, count);
         if (request_.classic_kernels) {
             plan.w = truncating_w_axis(request_.w_planes.value_or(suggested), w_max);
         } else {
-            const int enough = w_choices_.fewest_planes(w_max, reach_of(plan)).value_or(1);
-            plan.w =
-                w_choices_.with_planes(request_.w_planes.value_or(greater(suggested, enough)), w_max, reach_of(plan));
-            cut_into_facets(plan, count, plan.w.kernel.kind != KernelKind::flat);
+            const int enough = w_choices_.fewest_planes(w_max, reach_of(plan.facets) / 2).value_or(1);
+            give_planes(plan, request_.w_planes.value_or(greater(suggested, enough)));
         }
         // The window's value at the grid's edge is the error, once the window at the facet's edge is divided out.
         // That division amplifies rounding too, so the facet keeps well inside its grid.
@@ -163,12 +160,28 @@ private:
         consider_grids(plan, band);
     }
 
-    static void cut_into_facets(Plan& plan, int count, bool centred) {
+    /// To facets that still touch the sky.
+    void give_planes(Plan& plan, int planes) const {
+        if (planes == 0) {
+            return;
+        }
+        const bool has_profile = request_.w_profile && coverage_.w_max > 0;
+        const WProfile profile =
+            has_profile ? *request_.w_profile : WProfile(greater<double>(coverage_.w_max, least_w));
+        plan.w = w_choices_.with_planes(planes, profile, reach_of(plan.facets) / 2);
+        if (plan.w.start) {
+            lower_alike(plan.facets);
+        } else {
+            lower_each(plan.facets);
+        }
+    }
+
+    static void cut_into_facets(Plan& plan, int count) {
         const auto per_side = static_cast<int>(std::lround(std::sqrt(count)));
         if (const int side = lesser(plan.working.shape.rows, plan.working.shape.columns); per_side > side) {
             throw UsageError(fmt::format("{} facets do not fit in an image of size {}", count, side));
         }
-        plan.facets = lay_out_facets(plan.working, plan.surface, per_side, centred);
+        plan.facets = lay_out_facets(plan.working, plan.surface, per_side);
         plan.facet_shape = {divide_up(plan.working.shape.rows, per_side),
                             divide_up(plan.working.shape.columns, per_side)};
     }
@@ -203,7 +216,8 @@ private:
                         "method auto or w-stacking");
         }
         kernels.growth = steepest * greater(plan.grid.rows, plan.grid.columns);
-        if (const double width = 2 * kernels.growth * plan.w.slab_depth * plan.w.slabs; width > largest_w_kernel) {
+        const double furthest_w = plan.w.start.value_or(0) + plan.w.slab_depth * plan.w.slabs;
+        if (const double width = 2 * kernels.growth * furthest_w; width > largest_w_kernel) {
             throw Error(
                 fmt::format("the w-kernels would be {:.0f} cells wide, and the limit is {}: use more facets, or "
                             "the method auto or w-stacking",

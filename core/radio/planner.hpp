@@ -2,6 +2,7 @@
 
 #include "core/radio/cost_model.hpp"
 #include "core/radio/coverage.hpp"
+#include "core/radio/w_profile.hpp"
 
 namespace phasor::radio {
 
@@ -22,7 +23,8 @@ struct ImagingRequest {
     bool classic_kernels = false;
     double accuracy = 1e-4;
     Precision precision = Precision::automatic;
-    bool must_predict = false; ///< which the direct sum does not
+    bool must_predict = false;         ///< which the direct sum does not
+    std::optional<WProfile> w_profile; ///< for placing `w_planes`, should they be too few
 };
 
 /// The cheapest plan that does what is asked and fits in memory. Throws an Error that says why there is none.

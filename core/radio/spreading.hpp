@@ -75,17 +75,27 @@ struct Binning {
     GridAxis up;
     Shape tiles;
     int slabs;
+    double first_slab = 0; ///< the depth at which it begins
+    /// The depths that samples are held between. They are infinite where the slabs cover all, so that rounding at
+    /// their ends moves no sample.
+    double shallowest = -HUGE_VAL;
+    double deepest = HUGE_VAL;
 
     explicit Binning(const Plan& plan)
         : across(plan.grid.columns, plan.uv_kernel.support), up(plan.grid.rows, plan.uv_kernel.support),
-          tiles(plan.tiles()), slabs(plan.w.slabs) {}
+          tiles(plan.tiles()), slabs(plan.w.slabs) {
+        if (plan.w.start) {
+            first_slab = shallowest = *plan.w.start / plan.w.slab_depth;
+            deepest = first_slab + slabs;
+        }
+    }
 
     [[nodiscard]] PHASOR_PORTABLE int tiles_per_slab() const { return tiles.rows * tiles.columns; }
     /// Also the key of samples that are left out.
     [[nodiscard]] PHASOR_PORTABLE int bin_count() const { return slabs * tiles_per_slab(); }
 
     [[nodiscard]] PHASOR_PORTABLE int key(const FacetRow& row, double scale) const {
-        const auto slab = static_cast<int>(lesser<double>(row.depth * scale, slabs - 1));
+        const auto slab = static_cast<int>(clamped<double>(row.depth * scale - first_slab, 0, slabs - 1));
         return slab * tiles_per_slab() + up.tile(row.up * scale) * tiles.columns + across.tile(row.across * scale);
     }
 
@@ -120,6 +130,7 @@ struct SortedSamples {
     const FacetRow* rows;
     const unsigned* order;
     const unsigned* starts; ///< where each bin begins in `order`, and where the last ends
+    double lowering;        ///< of the facet's plane, in turns for each slab of depth
 
     /// Without `valued`, as if it were 1 with a weight of 1.
     template <class Real, bool valued = true>
@@ -138,9 +149,13 @@ struct SortedSamples {
 
     template <class Real>
     [[nodiscard]] PHASOR_PORTABLE PlacedSample<Real> place(const FetchedSample<Real>& sample, const Bin& bin) const {
+        // The planes undo the facet's lowering only for the depth that they see.
+        const double held = clamped(sample.depth, binning.shallowest, binning.deepest);
+        const double phase = sample.phase + (sample.depth - held) * lowering;
         return {binning.across.in_tile<Real>(sample.across, bin.corner.column),
-                binning.up.in_tile<Real>(sample.up, bin.corner.row), static_cast<Real>(sample.depth - bin.slab - 0.5),
-                sample.value * unit_phasor<Real>(-sample.phase)};
+                binning.up.in_tile<Real>(sample.up, bin.corner.row),
+                static_cast<Real>(held - (binning.first_slab + bin.slab + 0.5)),
+                sample.value * unit_phasor<Real>(-phase)};
     }
 
     /// Whether any sample may have reached this tile of this plane: its own samples, or those of the tiles before.

@@ -1,5 +1,7 @@
 #include "core/radio/w_axis.hpp"
 
+#include "core/radio/scarce_planes.hpp"
+
 #include <algorithm>
 
 namespace phasor::radio {
@@ -14,7 +16,7 @@ WAxis make_axis(KernelKind kind, int support, int slabs, double w_max, double re
 
 } // namespace
 
-WAxisChoices::WAxisChoices(const KernelLimits& limits) {
+WAxisChoices::WAxisChoices(const KernelLimits& limits) : limits_(limits) {
     for (int support = 1; support <= max_support; ++support) {
         for (const KernelKind kind : {KernelKind::chebyshev, KernelKind::tapered}) {
             if (const auto band = widest_band(kind, support, limits)) {
@@ -46,12 +48,13 @@ std::optional<int> WAxisChoices::fewest_planes(double w_max, double reach) const
     return axes.empty() ? std::nullopt : std::optional(std::ranges::min(axes, {}, &WAxis::planes).planes());
 }
 
-WAxis WAxisChoices::with_planes(int planes, double w_max, double reach) const {
+WAxis WAxisChoices::with_planes(int planes, const WProfile& profile, double reach) const {
     const auto axis_for = [&](int support) {
         const int slabs = planes - support + 1;
-        return make_axis(slabs == 1 ? KernelKind::chebyshev : KernelKind::tapered, support, slabs, w_max, reach);
+        return make_axis(slabs == 1 ? KernelKind::chebyshev : KernelKind::tapered, support, slabs, profile.w_max(),
+                         reach);
     };
-    for (const WAxis& enough : accurate(w_max, reach)) {
+    for (const WAxis& enough : accurate(profile.w_max(), reach)) {
         if (enough.planes() <= planes && enough.kernel.kind == KernelKind::tapered) {
             return axis_for(enough.kernel.support);
         }
@@ -59,22 +62,7 @@ WAxis WAxisChoices::with_planes(int planes, double w_max, double reach) const {
             return axis_for(lesser(planes, enough.kernel.support + 1));
         }
     }
-    WAxis best;
-    double least_error = HUGE_VAL;
-    for (int support = 1; support <= lesser(planes, widest_.back().support); ++support) {
-        const WAxis axis = axis_for(support);
-        const bool aliased = axis.kernel.band > (axis.slabs == 1 ? support / 2.0 : widest_regular_band);
-        const double error = aliased ? HUGE_VAL : design_kernel(axis.kernel).achieved.error;
-        if (error < least_error) {
-            least_error = error;
-            best = axis;
-        }
-    }
-    if (least_error > 0.3) { // too few planes for any kernel: the nearest one is at least right at the centre
-        best = axis_for(1);
-        best.kernel = {KernelKind::flat, 1, 0};
-    }
-    return best;
+    return place_scarce_planes(planes, profile, reach, widest_.back().support, limits_);
 }
 
 WAxis truncating_w_axis(int planes, double w_max) {
@@ -84,7 +72,8 @@ WAxis truncating_w_axis(int planes, double w_max) {
 std::vector<double> plane_positions(const WAxis& axis, const std::vector<double>& nodes) {
     std::vector<double> positions(axis.planes());
     for (int plane = 0; plane < axis.planes(); ++plane) {
-        positions[plane] = ((axis.slabs == 1 ? nodes[plane] : nodes.front() + plane) + 0.5) * axis.slab_depth;
+        const double node = axis.slabs == 1 ? nodes[plane] : nodes.front() + plane;
+        positions[plane] = axis.start.value_or(0) + (node + 0.5) * axis.slab_depth;
     }
     return positions;
 }

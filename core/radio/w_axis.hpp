@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/radio/plan.hpp"
+#include "core/radio/w_profile.hpp"
 
 namespace phasor::radio {
 
@@ -13,11 +14,11 @@ public:
 
     [[nodiscard]] std::vector<WAxis> accurate(double w_max, double reach) const;
     [[nodiscard]] std::optional<int> fewest_planes(double w_max, double reach) const;
-    /// Exactly so many planes: with the narrowest kernel that meets the limits, or else with the least error.
-    /// If they are too few for any, the kernel is `flat`, and suits facets that touch the sky at their centres.
-    [[nodiscard]] WAxis with_planes(int planes, double w_max, double reach) const;
+    /// Exactly so many planes: with the narrowest kernel that meets the limits, or else where they do most good.
+    [[nodiscard]] WAxis with_planes(int planes, const WProfile& profile, double reach) const;
 
 private:
+    KernelLimits limits_;
     std::vector<KernelSpec> widest_; ///< by rising support
 };
 

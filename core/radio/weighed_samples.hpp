@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/radio/sample_chunks.hpp"
+#include "core/radio/w_profile.hpp"
 #include "core/radio/weighting.hpp"
 
 namespace phasor::radio {
@@ -14,6 +15,25 @@ void add_up(Ranks& ranks, Buffer<Real, Device>& numbers) {
         ranks.add_up(host);
         Device::copy(numbers.data(), host.data(), numbers.bytes());
     }
+}
+
+/// One in `stride`, at uneven steps that line up with no channel or baseline.
+template <class Device>
+std::vector<ProbedSample> probe_samples(const SampleView& samples, std::size_t stride) {
+    Buffer<ProbedSample, Device> probed(samples.shape.size() / stride);
+    ProbedSample* out = probed.data();
+    Device::for_each_index(probed.size(), [=] PHASOR_PORTABLE(std::size_t step) {
+        const double turns = static_cast<double>(step) * std::numbers::phi;
+        const auto within = static_cast<std::size_t>((turns - std::floor(turns)) * static_cast<double>(stride));
+        const std::size_t index = step * stride + within;
+        const Row& row = samples.rows[index / samples.shape.columns];
+        const double scale = samples.inverse_wavelengths[row.first_frequency + index % samples.shape.columns];
+        const Complex<float> value = samples.values[index];
+        const float weight = samples.weights[index];
+        out[step] = {static_cast<float>(row.u * scale), static_cast<float>(row.v * scale),
+                     static_cast<float>(row.w * scale), weight > 0 ? weight * std::hypot(value.re, value.im) : 0};
+    });
+    return probed.to_host();
 }
 
 /// Samples under a rule of weighting. Resident ones keep their weights; a chunk gets them anew on each pass.
@@ -59,6 +79,21 @@ public:
             samples.weights = chunks_.are_resident() ? weights_.data() : own.data();
             use(samples, first_row);
         });
+    }
+
+    [[nodiscard]] WProfile w_profile(Ranks& ranks, Progress& progress) const {
+        constexpr std::size_t enough = 8192;
+        const std::size_t stride = greater<std::size_t>(coverage_.used / enough, 1);
+        std::vector<ProbedSample> probed;
+        for_each(progress, [&](const SampleView& samples, int) {
+            for (const ProbedSample& sample : probe_samples<Device>(samples, stride)) {
+                if (sample.amplitude > 0) {
+                    probed.push_back(sample);
+                }
+            }
+        });
+        const double field = greater(rule_.size.rows, rule_.size.columns) * rule_.cell;
+        return {std::move(probed), static_cast<double>(stride), field, coverage_.w_max, ranks};
     }
 
 private:
