@@ -3,7 +3,7 @@
 namespace phasor {
 
 std::optional<Place> place_on(const Layer& layer, const std::optional<Pick>& pick) {
-    if (!pick) {
+    if (!pick || !layer.raster) {
         return std::nullopt;
     }
     const auto pixel_of = [&, frame = pick->frame](ImagePoint point) -> std::optional<Pixel> {

@@ -170,6 +170,17 @@ TEST_F(Workbench, AComparisonLinksItsViewsAndFollowsTheForm) {
     EXPECT_EQ(pane.second(), nullptr);
 }
 
+TEST_F(Workbench, AComparisonOpensUnderThePointer) {
+    driver_.open("preset:smearing");
+    ImageView& view = driver_.view();
+    const QPoint left = view.figure().to_page(ImagePoint{20, 100}).toPoint();
+    QTest::mouseMove(driver_.window.windowHandle(), view.mapTo(&driver_.window, left));
+    driver_.press(Qt::Key_K);
+    auto& pane = driver_.part<ComparePane>();
+    ASSERT_TRUE(QTest::qWaitFor([&] { return pane.second() != nullptr; }, 60'000));
+    EXPECT_TRUE(pane.second()->figure().layer.raster);
+}
+
 TEST_F(Workbench, OneKeyComparesTheBackEndsOrSaysWhyNot) {
     driver_.open("preset:masking");
     driver_.press(Qt::Key_G);
