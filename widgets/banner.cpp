@@ -9,7 +9,9 @@
 
 namespace phasor {
 
-Banner::Banner() : label_(plain_label()), back_(new QPushButton("Go back")), continue_(new QPushButton("Continue")) {
+Banner::Banner()
+    : label_(plain_label()), offers_(new QVBoxLayout), back_(new QPushButton("Go back")),
+      continue_(new QPushButton("Continue")) {
     label_->setWordWrap(true);
     label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label_->setMinimumWidth(1); // a long path must not widen the window
@@ -22,6 +24,7 @@ Banner::Banner() : label_(plain_label()), back_(new QPushButton("Go back")), con
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 4, 4, 4);
     row->addWidget(label_, 1);
+    row->addLayout(offers_);
     row->addWidget(back_);
     row->addWidget(continue_);
     continue_->setObjectName("continue");
@@ -34,6 +37,7 @@ Banner::Banner() : label_(plain_label()), back_(new QPushButton("Go back")), con
 
 void Banner::show_error(const QString& message, bool can_go_back) {
     label_->setText(message);
+    withdraw_offers();
     back_->setVisible(can_go_back);
     continue_->hide();
     set_style_property(*this, "role", "error");
@@ -42,10 +46,23 @@ void Banner::show_error(const QString& message, bool can_go_back) {
 
 void Banner::show_notes(const QStringList& notes) {
     label_->setText(notes.join('\n'));
+    withdraw_offers();
     back_->hide();
     continue_->hide();
     set_style_property(*this, "role", "note");
     setVisible(!notes.isEmpty());
+}
+
+void Banner::offer(const QString& label, std::function<void()> action) {
+    auto* button = new QPushButton(label);
+    button->setObjectName("remedy");
+    offers_->addWidget(button);
+    // Queued, since the action may withdraw its own button.
+    connect(button, &QPushButton::clicked, this, std::move(action), Qt::QueuedConnection);
+}
+
+void Banner::withdraw_offers() {
+    qDeleteAll(findChildren<QPushButton*>("remedy"));
 }
 
 void Banner::show_stopped() {

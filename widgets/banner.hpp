@@ -2,6 +2,9 @@
 
 #include <QFrame>
 
+#include <functional>
+
+class QBoxLayout;
 class QLabel;
 class QPushButton;
 
@@ -18,6 +21,8 @@ public:
     void show_error(const QString& message, bool can_go_back);
     /// With none, the strip hides.
     void show_notes(const QStringList& notes);
+    /// Adds a button, which stays until something else is shown.
+    void offer(const QString& label, std::function<void()> action);
     /// Offers to go on with a run that was cancelled after its first picture.
     void show_stopped();
     [[nodiscard]] QString text() const;
@@ -27,7 +32,10 @@ signals:
     void continue_wanted();
 
 private:
+    void withdraw_offers();
+
     QLabel* label_;
+    QBoxLayout* offers_;
     QPushButton* back_;
     QPushButton* continue_;
 };

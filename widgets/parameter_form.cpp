@@ -1,5 +1,6 @@
 #include "widgets/parameter_form.hpp"
 
+#include "core/base/error.hpp"
 #include "widgets/parameter_editor.hpp"
 #include "widgets/theme.hpp"
 
@@ -75,6 +76,30 @@ void ParameterForm::append_item(const std::string& name, const std::string& item
     }
     recipe_.parameters[name] = text.empty() ? item : text + "; " + item;
     refresh();
+    emit edited();
+}
+
+QString ParameterForm::describe(const Remedy& remedy) const {
+    QStringList changes;
+    for (const Parameter& parameter : parameters_) {
+        if (const auto change = remedy.find(parameter.name); change != remedy.end()) {
+            changes.push_back(QString::fromStdString(parameter.label + " to " + change->second));
+        }
+    }
+    return "Set " + changes.join(", ");
+}
+
+void ParameterForm::apply(const Remedy& remedy) {
+    Recipe changed = recipe_;
+    for (const auto& [name, text] : remedy) {
+        changed.parameters[name] = text;
+    }
+    try {
+        set_recipe(changed);
+    } catch (const UsageError& error) {
+        emit rejected(error.what());
+        return;
+    }
     emit edited();
 }
 

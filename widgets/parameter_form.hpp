@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/note.hpp"
 #include "core/base/settings.hpp"
 
 #include <QWidget>
@@ -26,6 +27,10 @@ public:
     void show_only(std::optional<std::vector<std::string>> names);
     /// As if the user had typed one more item of a list, or changed its last.
     void append_item(const std::string& name, const std::string& item, bool replaces_last);
+    /// In the form's own words, for a button.
+    [[nodiscard]] QString describe(const Remedy& remedy) const;
+    /// As one edit of the user's.
+    void apply(const Remedy& remedy);
     /// For a parameter that waits for a click on the image.
     void offer_pixel(Pixel pixel);
 

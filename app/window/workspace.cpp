@@ -240,12 +240,21 @@ void Workspace::show_run(const Run& run, bool is_new_input) {
     }
     show_plots(run);
     show_table(run);
+    show_notes(result.notes);
+}
 
-    QStringList notes;
-    for (const Note& note : result.notes) {
-        notes.push_back("Note: " + QString::fromStdString(note.text));
+void Workspace::show_notes(const std::vector<Note>& notes) {
+    QStringList texts;
+    for (const Note& note : notes) {
+        texts.push_back("Note: " + QString::fromStdString(note.text));
     }
-    banner_->show_notes(notes);
+    banner_->show_notes(texts);
+    ParameterForm& form = form_->last();
+    for (const Note& note : notes) {
+        if (!note.remedy.empty()) {
+            banner_->offer(form.describe(note.remedy), [&form, remedy = note.remedy] { form.apply(remedy); });
+        }
+    }
 }
 
 void Workspace::show_table(const Run& run) {

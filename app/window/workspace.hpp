@@ -57,6 +57,7 @@ private:
     QWidget* make_input_pane(const EngineDescription& engine);
     QWidget* make_headline();
     void bring_up(QWidget* page);
+    void show_notes(const std::vector<Note>& notes);
     void show_table(const Run& run);
     void show_plots(const Run& run);
     void remember_sizes(const EngineDescription& engine);
