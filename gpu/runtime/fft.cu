@@ -11,8 +11,11 @@ namespace phasor::gpu {
 namespace {
 
 void check_fft(cufftResult status) {
+    if (status == CUFFT_ALLOC_FAILED) {
+        throw OutOfMemory("GPU: out of memory");
+    }
     if (status != CUFFT_SUCCESS) {
-        throw Error(status == CUFFT_ALLOC_FAILED ? "GPU: out of memory" : "GPU: cuFFT error " + std::to_string(status));
+        throw Error("GPU: cuFFT error " + std::to_string(status));
     }
 }
 
