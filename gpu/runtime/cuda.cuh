@@ -25,6 +25,12 @@ struct DeviceLimits {
 
 const DeviceLimits& limits();
 
+/// The allowance belongs to the kernel and not to a launch, so concurrent runs must all ask for the same.
+template <class Kernel>
+void allow_all_shared_memory(Kernel kernel) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limits().shared_bytes_per_block));
+}
+
 namespace detail {
 
 constexpr int block_threads = 256;
@@ -290,7 +296,7 @@ struct Cuda {
     static void for_each_tile(Shape tiles, std::size_t scratch_floats, const Body& body) {
         const std::size_t bytes = scratch_floats * sizeof(float);
         if (constexpr std::size_t without_asking = 48 << 10; bytes > without_asking) {
-            check(cudaFuncSetAttribute(detail::tile_kernel<Body>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+            allow_all_shared_memory(detail::tile_kernel<Body>);
         }
         detail::tile_kernel<<<tiles.size(), detail::block_threads, bytes>>>(tiles.columns, body);
         check_launch();

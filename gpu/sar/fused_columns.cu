@@ -10,8 +10,9 @@ namespace phasor::gpu {
 namespace {
 
 // A column is too long for a block, so its transform has two halves. They meet in a few strips of scratch memory,
-// small enough to stay in the L2 cache. Blocks start in order, and each waits only for earlier ones: a second half for
-// its strip's first halves, and a first half for the second halves that last used its slot.
+// small enough to stay in the L2 cache. A second half waits for its strip's first halves, and a first half for the
+// second halves that last used its slot. CUDA may start blocks in any order, so each draws a ticket that names its
+// task. It then waits only for earlier tickets, whose blocks are already running.
 
 constexpr int width = 32;
 constexpr int inner = 8;
@@ -27,9 +28,22 @@ struct Schedule {
     int slots;
     Complex<float>* scratch;
     int* finished; ///< blocks, for each strip and half
+    int* tickets;  ///< drawn so far
 
     __host__ __device__ int blocks(int half) const { return outer[1 - half] * inner * groups; }
 };
+
+extern __shared__ Complex<float> between[][width];
+
+/// The ticket is passed on in the row after those that the transform uses.
+__device__ int draw_ticket(const Schedule& plan) {
+    auto& ticket = reinterpret_cast<int&>(between[plan.outer[0] * inner][0]);
+    if (threadIdx.x == 0 && threadIdx.y == 0) {
+        ticket = atomicAdd(plan.tickets, 1);
+    }
+    __syncthreads();
+    return ticket;
+}
 
 __device__ void wait_for(const int* counter, int count) {
     if (threadIdx.x == 0 && threadIdx.y == 0) {
@@ -44,7 +58,6 @@ __device__ void wait_for(const int* counter, int count) {
 /// Two stages of decimation in frequency. `write` takes the two digits of each bin, the lower first.
 template <int sign, int outer, bool is_last, class Read, class Write>
 __device__ __forceinline__ void two_stages(int place, int span, Read read, Write write) {
-    extern __shared__ Complex<float> between[][width];
     const int y = threadIdx.y;
     stage<sign, outer, true>(
         place + y * (span / (outer * inner)), span, [&](int i) { return read(i * inner + y); },
@@ -69,13 +82,14 @@ __device__ float2* as_pair(const Complex<float>* value) {
 template <int sign, class Radices, int blocks_at_once>
 __global__ void __launch_bounds__(width* inner, blocks_at_once)
     fused_columns_kernel(const __grid_constant__ ColumnStep step, const __grid_constant__ Schedule plan) {
+    const int task = draw_ticket(plan);
     const int per_round = plan.blocks(0) + plan.blocks(1);
-    const int half = blockIdx.x % per_round < plan.blocks(0) ? 0 : 1;
-    const int strip = blockIdx.x / per_round - half * plan.lag;
+    const int half = task % per_round < plan.blocks(0) ? 0 : 1;
+    const int strip = task / per_round - half * plan.lag;
     if (strip < 0 || strip >= plan.strips) {
         return;
     }
-    const int block = blockIdx.x % per_round - half * plan.blocks(0);
+    const int block = task % per_round - half * plan.blocks(0);
     const int place = block / plan.groups;
     const int column = (strip * plan.groups + block % plan.groups) * width + threadIdx.x;
     const bool is_used = column < step.columns;
@@ -147,7 +161,7 @@ std::pair<int, int> split(int rows, std::integer_sequence<int, radices...>) {
 template <class Radices, int blocks_at_once>
 bool try_radices(const ColumnStep& step) {
     const auto [first, second] = split(step.shape.rows, Radices{});
-    const std::size_t shared_bytes = first * inner * width * sizeof(Complex<float>);
+    const std::size_t shared_bytes = (first * inner + 1) * width * sizeof(Complex<float>);
     if (first == 0 || shared_bytes > limits().shared_bytes_per_block) {
         return false;
     }
@@ -157,12 +171,13 @@ bool try_radices(const ColumnStep& step) {
     Schedule plan{{first, second}, groups, divide_up(step.columns, groups * width), lag, 2 * lag};
     Buffer<Complex<float>, Cuda> scratch(
         Shape{step.shape.rows, lesser(plan.slots, plan.strips) * groups * width}.size());
-    auto finished = Buffer<int, Cuda>::zeroed(2 * plan.strips);
+    auto finished = Buffer<int, Cuda>::zeroed(2 * plan.strips + 1);
     plan.scratch = scratch.data();
     plan.finished = finished.data();
+    plan.tickets = finished.data() + 2 * plan.strips;
     const auto kernel = step.direction == FftDirection::forward ? fused_columns_kernel<-1, Radices, blocks_at_once>
                                                                 : fused_columns_kernel<1, Radices, blocks_at_once>;
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
+    allow_all_shared_memory(kernel);
     kernel<<<(plan.strips + plan.lag) * (plan.blocks(0) + plan.blocks(1)), dim3(width, inner), shared_bytes>>>(step,
                                                                                                                plan);
     check_launch();

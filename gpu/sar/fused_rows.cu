@@ -89,7 +89,7 @@ bool try_radices(const sar::RowPass& pass, Complex<float>* array, Shape used) {
         return false;
     }
     const auto kernel = fused_rows_kernel<first_radix, second_radix, last_radix, threads>;
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
+    allow_all_shared_memory(kernel);
     kernel<<<used.rows, threads, shared_bytes>>>(pass, array, used.columns, limits().multiprocessors);
     check_launch();
     return true;
