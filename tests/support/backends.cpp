@@ -11,6 +11,25 @@
 namespace phasor::test {
 namespace {
 
+/// PHASOR_TEST_FAIL_ON_SKIP is 1 for every skip, or else words from the reason, such as "No GPU".
+class SkipsAsFailures final : public testing::EmptyTestEventListener {
+    void OnTestEnd(const testing::TestInfo& test) override {
+        const char* words = std::getenv("PHASOR_TEST_FAIL_ON_SKIP");
+        if (words == nullptr || !test.result()->Skipped()) {
+            return;
+        }
+        const std::string reason = test.result()->GetTestPartResult(0).message();
+        if (std::string_view(words) == "1" || reason.find(words) != std::string::npos) {
+            ADD_FAILURE() << "PHASOR_TEST_FAIL_ON_SKIP forbids this skip: " << reason;
+        }
+    }
+};
+
+[[maybe_unused]] const bool watches_skips = [] {
+    testing::UnitTest::GetInstance()->listeners().Append(new SkipsAsFailures);
+    return true;
+}();
+
 Settings settings_for(const std::string& engine, const std::string& input,
                       const std::map<std::string, std::string>& parameters) {
     Recipe recipe = open_recipe(input, engine);
