@@ -2,6 +2,7 @@
 
 #include "core/base/units.hpp"
 #include "core/formats/region_file.hpp"
+#include "core/radio/source_on_sky.hpp"
 
 #include <fmt/format.h>
 
@@ -10,14 +11,24 @@
 namespace phasor::radio {
 namespace {
 
-Table table_of(const std::vector<FoundSource>& sources, const std::vector<Match>& matches, const SkyFrame& frame) {
+std::string name_of(FoundSource::Kind kind) {
+    switch (kind) {
+    case FoundSource::Kind::point: return "point";
+    case FoundSource::Kind::resolved: return "resolved";
+    default: return "extended";
+    }
+}
+
+Table table_of(const std::vector<FoundSource>& sources, const GaussianShape& beam, const std::vector<Match>& matches,
+               const SkyFrame& frame) {
     const auto decimals = [](double step) { return clamped(static_cast<int>(std::ceil(-std::log10(step))), 0, 12); };
     const int fine = decimals(frame.cell / arcsecond / 20);
     const int exact = decimals(frame.cell / degree / 20);
     const int flux = decimals(sources.empty() ? 1 : std::abs(sources.back().flux) / 300);
     Table table{.name = "sources",
-                .caption = "Gaussian fits. Widths are full at half maximum, with the beam in them; the angle is from "
-                           "north through east. A point has the beam's shape.",
+                .caption =
+                    "Gaussian fits, or for extended sources the sum and moments of their pixels. Widths are full "
+                    "at half maximum, with the beam in them. The angle is from north through east.",
                 .frame = frame,
                 .columns = {{"row", "Row"},
                             {"column", "Column"},
@@ -29,15 +40,22 @@ Table table_of(const std::vector<FoundSource>& sources, const std::vector<Match>
                             {"major_arcsec", "Major\narcsec", fine},
                             {"minor_arcsec", "Minor\narcsec", fine},
                             {"angle_deg", "Angle\ndeg", 0},
-                            {"shape", "Shape"}}};
+                            {"shape", "Shape"},
+                            {"flux_error_jy", "± Flux\nJy", flux + 1},
+                            {"peak_error_jy_per_beam", "± Peak\nJy/beam", flux + 1},
+                            {"ra_error_arcsec", "± RA\narcsec", fine + 1},
+                            {"dec_error_arcsec", "± Dec\narcsec", fine + 1},
+                            {"major_error_arcsec", "± Major\narcsec", fine + 1},
+                            {"minor_error_arcsec", "± Minor\narcsec", fine + 1},
+                            {"angle_error_deg", "± Angle\ndeg", 1}}};
     for (const FoundSource& source : sources) {
-        const SkyPosition position = frame.to_sky(source.fit.centre).value_or(SkyPosition{NAN, NAN});
-        const Beam widths = source.fit.shape.widths(frame.cell).value_or(Beam{});
-        table.rows.push_back({source.fit.centre.y, source.fit.centre.x,
-                              std::fmod(position.right_ascension / degree + 720, 360), position.declination / degree,
-                              source.flux, source.fit.peak, std::abs(source.fit.peak) / source.noise,
-                              widths.major / arcsecond, widths.minor / arcsecond, widths.position_angle / degree,
-                              source.is_resolved ? "resolved" : "point"});
+        const auto [position, widths, errors] = on_the_sky(source, beam, frame);
+        table.rows.push_back(
+            {source.fit.centre.y, source.fit.centre.x, std::fmod(position.right_ascension / degree + 720, 360),
+             position.declination / degree, source.flux, source.fit.peak, std::abs(source.fit.peak) / source.noise,
+             widths.major / arcsecond, widths.minor / arcsecond, widths.position_angle / degree, name_of(source.kind),
+             errors.flux, errors.peak, errors.east / arcsecond, errors.north / arcsecond,
+             errors.widths.major / arcsecond, errors.widths.minor / arcsecond, errors.widths.position_angle / degree});
     }
     if (!matches.empty()) {
         table.columns.insert(table.columns.end(), {{"true_flux_jy", "True flux\nJy", flux},
@@ -72,7 +90,7 @@ std::vector<Segment> ellipse(ImagePoint centre, const Beam& widths, double cell)
     return outline;
 }
 
-void report_sources(Result& result, Layer& layer, const std::vector<FoundSource>& sources,
+void report_sources(Result& result, Layer& layer, const std::vector<FoundSource>& sources, const GaussianShape& beam,
                     const std::vector<Match>& matches) {
     constexpr std::size_t most_outlines = 300;
     const auto& frame = std::get<SkyFrame>(layer.frame);
@@ -81,7 +99,8 @@ void report_sources(Result& result, Layer& layer, const std::vector<FoundSource>
     for (const FoundSource& source : sources) {
         overlay.markers.front().points.push_back(source.fit.centre);
         if (const auto widths = source.fit.shape.widths(frame.cell);
-            widths && source.is_resolved && &source < sources.data() + lesser(most_outlines, sources.size())) {
+            widths && source.kind != FoundSource::Kind::point &&
+            &source < sources.data() + lesser(most_outlines, sources.size())) {
             std::ranges::copy(ellipse(source.fit.centre, *widths, frame.cell), std::back_inserter(overlay.contours));
         }
     }
@@ -92,7 +111,7 @@ void report_sources(Result& result, Layer& layer, const std::vector<FoundSource>
     }
     layer.overlay = std::make_shared<const Overlay>(std::move(overlay));
 
-    result.table = std::make_shared<const Table>(table_of(sources, matches, frame));
+    result.table = std::make_shared<const Table>(table_of(sources, beam, matches, frame));
     result.writers[".reg"] = [table = result.table](const std::filesystem::path& path) { write_regions(path, *table); };
     result.metrics.push_back(count_metric("source_count", "Sources found", sources.size()));
     result.metrics.back().more_is_better = true;

@@ -6,7 +6,7 @@
 namespace phasor::radio {
 
 /// Puts the sources of a layer into its overlay, the result's table and metrics, and a writer of DS9 regions.
-void report_sources(Result& result, Layer& layer, const std::vector<FoundSource>& sources,
+void report_sources(Result& result, Layer& layer, const std::vector<FoundSource>& sources, const GaussianShape& beam,
                     const std::vector<Match>& matches);
 
 /// The outline at half maximum.

@@ -13,10 +13,6 @@ namespace {
 constexpr std::size_t most_candidates = 1 << 14;
 constexpr int most_setbacks = 3;
 
-std::pair<int, int> place_of(const Component& point) {
-    return {point.pixel.row, point.pixel.column};
-}
-
 float size_of(const Component& point) {
     return std::abs(point.value);
 }

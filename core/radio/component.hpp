@@ -12,6 +12,11 @@ struct Component {
     float value;
 };
 
+/// A pixel's place in the order of rows.
+inline std::pair<int, int> place_of(const Component& point) {
+    return {point.pixel.row, point.pixel.column};
+}
+
 /// A small image that is centred on its middle pixel.
 struct Stamp {
     Shape shape; ///< odd both ways

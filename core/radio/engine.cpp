@@ -225,7 +225,7 @@ private:
                 as_selected(*given.truth, given.observation->frequency, visibilities(), job_.rule.selection);
             matches = match_truth(sky, sources, image, beam);
         }
-        report_sources(result, image, sources, matches);
+        report_sources(result, image, sources, search.beam, matches);
         report_truth(result, matches, sources, job_.rule.cell);
     }
 

@@ -1,107 +1,19 @@
 #include "core/radio/source_finder.hpp"
 
 #include "core/base/parallel.hpp"
+#include "core/radio/island_sources.hpp"
 
 #include <algorithm>
 
 namespace phasor::radio {
 namespace {
 
-/// Gives each peak, the brightest first, the pixels that can be reached from it downhill.
-class Islands {
-public:
-    Islands(const Raster& image, double beam_width)
-        : values_(floats_of(image)), shape_(image.shape()), taken_(shape_.size()),
-          beam_width_(greater(beam_width, 1.5)) {}
+/// An island's shore, in deviations. It is lower for a threshold that is less than twice this.
+constexpr double shore_deviations = 2.5;
 
-    /// Empty if the pixel is no peak, or belongs to a brighter one. A negative peak's values are negated.
-    std::vector<Component> claim(Component peak, float noise) {
-        sign_ = std::copysign(1.0F, peak.value);
-        peak.value *= sign_;
-        if (taken_[index_of(peak.pixel)] || !is_summit(peak)) {
-            return {};
-        }
-        std::vector island{peak};
-        std::vector lowest_on_the_way{peak.value};
-        taken_[index_of(peak.pixel)] = true;
-        for (std::size_t next = 0; next < island.size(); ++next) {
-            for (const Pixel step : {Pixel{0, 1}, {1, 0}, {0, -1}, {-1, 0}}) {
-                const Pixel pixel{island[next].pixel.row + step.row, island[next].pixel.column + step.column};
-                if (!shape_.holds(pixel.row, pixel.column) || taken_[index_of(pixel)]) {
-                    continue;
-                }
-                const float value = sign_ * values_[index_of(pixel)];
-                const double beams =
-                    std::hypot(pixel.row - peak.pixel.row, pixel.column - peak.pixel.column) / beam_width_;
-                // The nearest pixels count however faint they are, or the fit would see only upward noise.
-                if (value <= lowest_on_the_way[next] + 3 * noise &&
-                    (beams <= 1 || (value > 2.5F * noise && beams < 10))) {
-                    taken_[index_of(pixel)] = true;
-                    island.push_back({pixel, value});
-                    lowest_on_the_way.push_back(lesser(lowest_on_the_way[next], value));
-                }
-            }
-        }
-        return island;
-    }
-
-private:
-    [[nodiscard]] std::size_t index_of(Pixel pixel) const { return shape_.index(pixel.row, pixel.column); }
-
-    [[nodiscard]] bool is_summit(const Component& peak) const {
-        for (int neighbour = 0; neighbour < 9; ++neighbour) {
-            const Pixel pixel{peak.pixel.row + neighbour / 3 - 1, peak.pixel.column + neighbour % 3 - 1};
-            if (!shape_.holds(pixel.row, pixel.column) || !(sign_ * values_[index_of(pixel)] <= peak.value)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    std::vector<float> values_;
-    Shape shape_;
-    std::vector<bool> taken_;
-    double beam_width_;
-    float sign_ = 1;
-};
-
-/// A PSF is like its beam only above half its peak. Its skirt would be fitted as a far larger source.
-void cut_to_main_lobe(std::vector<Component>& island, double beam_width) {
-    std::erase_if(island, [&, peak = island.front()](const Component& point) {
-        const double distance = std::hypot(point.pixel.row - peak.pixel.row, point.pixel.column - peak.pixel.column);
-        return point.value < peak.value / 2 && distance > greater(beam_width / 2, 1.5);
-    });
-}
-
-/// A free shape costs accuracy, so it is kept only where it is clearly larger than the beam.
-FoundSource measure(const std::vector<Component>& whole, const GaussianShape& beam, double noise) {
-    // Pixels within a beam tell next to nothing new, so a few hundred do.
-    std::vector<Component> island;
-    for (std::size_t index = 0; index < whole.size(); index += divide_up<std::size_t>(whole.size(), 400) | 1U) {
-        island.push_back(whole[index]);
-    }
-    const Component& peak = whole.front();
-    const Gaussian guess{peak.value, {1.0 * peak.pixel.column, 1.0 * peak.pixel.row}, beam};
-    const auto stays = [&](const Gaussian& fit) {
-        return std::hypot(fit.centre.x - guess.centre.x, fit.centre.y - guess.centre.y) <
-               1 + std::sqrt(fit.shape.area()) / 2;
-    };
-    const Gaussian free = fit_gaussian(island, guess, true);
-    const double beams = free.shape.area() / beam.area();
-    if (beams > 1.05 + 4 * noise / free.peak && free.shape.area() < 2.0 * static_cast<double>(whole.size()) &&
-        stays(free)) {
-        return {free, true, free.peak * beams, noise};
-    }
-    const Gaussian fitted = fit_gaussian(island, guess, false);
-    const Gaussian& point = stays(fitted) ? fitted : guess;
-    return {point, false, point.peak, noise};
-}
-
-} // namespace
-
-std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noise, const SourceSearch& search,
-                                      Imager& imager, const Progress& progress) {
-    const GaussianShape& beam = search.beam;
+/// The highest first.
+std::vector<Island> find_islands(const Raster& image, const LocalNoise& noise, const SourceSearch& search,
+                                 Imager& imager) {
     std::vector<Component> bright =
         imager.brightest(image, static_cast<float>(greater(search.threshold * noise.least(), search.faintest)));
     std::erase_if(bright, [&](const Component& point) {
@@ -112,30 +24,46 @@ std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noi
         return std::tuple(-std::abs(point.value), point.pixel.row, point.pixel.column);
     });
 
-    const Beam widths = beam.widths(1).value_or(Beam{});
-    Islands islands(image, widths.major);
-    std::vector<std::vector<Component>> claimed;
-    std::vector<float> signs;
-    for (auto point = bright.begin(); point != bright.end() && claimed.size() < most_sources; ++point) {
-        if (auto island = islands.claim(*point, noise.at(point->pixel)); island.size() >= 3) {
-            claimed.push_back(std::move(island));
-            signs.push_back(std::copysign(1.0F, point->value));
+    IslandFinder finder(image, search.beam.widths(1).value_or(Beam{}).major);
+    std::vector<Island> islands;
+    for (auto point = bright.begin(); point != bright.end() && islands.size() < most_sources; ++point) {
+        const float deviation = noise.at(point->pixel);
+        const double shore = greater(lesser(shore_deviations, search.threshold / 2) * deviation, search.faintest / 2);
+        if (auto island = finder.island_at(*point, deviation, static_cast<float>(shore))) {
+            islands.push_back(*std::move(island));
         }
     }
-    std::vector<FoundSource> sources(claimed.size());
-    parallel_for(claimed.size(), [&](std::size_t index) {
+    return islands;
+}
+
+} // namespace
+
+std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noise, const SourceSearch& search,
+                                      Imager& imager, const Progress& progress) {
+    const std::vector<Island> islands = find_islands(image, noise, search, imager);
+    std::vector<std::vector<FoundSource>> on_each(islands.size());
+    parallel_for(islands.size(), [&](std::size_t index) {
         progress.throw_if_cancelled();
-        if (search.is_dirty) {
-            cut_to_main_lobe(claimed[index], widths.minor);
+        const Island& island = islands[index];
+        const double least_peak = greater(search.threshold * island.noise, search.faintest);
+        on_each[index] = (search.is_dirty ? main_lobes_on : sources_on)(island, search.beam, least_peak);
+        for (FoundSource& source : on_each[index]) {
+            source.flux *= island.sign;
+            source.fit.peak *= island.sign;
         }
-        sources[index] = measure(claimed[index], beam, noise.at(claimed[index].front().pixel));
-        sources[index].flux *= signs[index];
-        sources[index].fit.peak *= signs[index];
     });
-    // One pixel may stand out where no source does.
-    std::erase_if(sources, [&](const FoundSource& source) {
-        return std::abs(source.fit.peak) < 0.6 * search.threshold * source.noise;
-    });
+
+    std::vector<FoundSource> sources;
+    for (const std::vector<FoundSource>& some : on_each) {
+        // One pixel may stand out where no source does.
+        std::ranges::copy_if(some, std::back_inserter(sources), [&](const FoundSource& source) {
+            return source.kind == FoundSource::Kind::extended ||
+                   std::abs(source.fit.peak) >= 0.6 * search.threshold * source.noise;
+        });
+    }
+    std::ranges::stable_sort(sources, std::greater(),
+                             [](const FoundSource& source) { return std::abs(source.fit.peak); });
+    sources.resize(lesser(sources.size(), most_sources));
     return sources;
 }
 

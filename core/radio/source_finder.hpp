@@ -1,17 +1,10 @@
 #pragma once
 
-#include "core/radio/gaussian_fit.hpp"
+#include "core/radio/found_source.hpp"
 #include "core/radio/imager.hpp"
 #include "core/radio/local_noise.hpp"
 
 namespace phasor::radio {
-
-struct FoundSource {
-    Gaussian fit; ///< with the beam's shape, unless it is resolved
-    bool is_resolved;
-    double flux;
-    double noise;
-};
 
 inline constexpr std::size_t most_sources = 20'000;
 
