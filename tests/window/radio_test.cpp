@@ -1,4 +1,5 @@
 #include "app/window/method_panel.hpp"
+#include "tests/support/checks.hpp"
 #include "tests/window/window_driver.hpp"
 #include "widgets/image_view.hpp"
 #include "widgets/plot.hpp"
