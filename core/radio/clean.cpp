@@ -95,6 +95,18 @@ bool Clean::has_reached_a_limit() {
     return !shortfall_.empty();
 }
 
+bool Clean::has_left_much(Progress& progress) const {
+    constexpr double much_of_the_peak = 0.1;
+    constexpr double like_noise = 0.2;
+    const Step& now = steps_.back();
+    const double given = settings_.number("threshold");
+    if (now.peak <= (given > 0 ? given : much_of_the_peak * steps_.front().peak)) {
+        return false;
+    }
+    // Noise adds up in power and the sky in amplitude, so only noise leaves the scatter that the samples' power gives.
+    return given > 0 || std::abs(now.noise / imager_.rms_as_noise(progress) - 1) > like_noise;
+}
+
 std::vector<Component> Clean::candidates(double least, double mask_level) const {
     const auto standing_out = static_cast<float>(std::max({least, mask_level, (1 - major_gain_) * steps_.back().peak}));
     std::vector<Component> pixels = imager_.brightest(*residual_.raster, standing_out);
@@ -118,8 +130,7 @@ bool Clean::major_cycle(StageTimer& timer, Progress& progress) {
     const double peak = pixels.empty() ? 0 : size_of(std::ranges::max(pixels, {}, size_of));
     // An automatic threshold is not worth a major cycle for its last tenth.
     if (has_settled_ || peak <= greater(threshold, 1.1 * automatic_threshold)) {
-        const double given = settings_.number("threshold");
-        if (now.peak > greater(given, given > 0 ? 0 : 0.1 * steps_.front().peak)) {
+        if (has_left_much(progress)) {
             shortfall_ = fmt::format("a peak of {} is left, within auto-mask or auto-threshold times the residual's "
                                      "scatter. If that is side lobes and not noise, lower them",
                                      format_quantity(now.peak, Dimension::flux, 3));

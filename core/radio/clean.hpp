@@ -37,6 +37,8 @@ private:
     /// The residual's pixels above `least` that may be cleaned: those that stand out, and those at or beside a seed.
     [[nodiscard]] std::vector<Component> candidates(double least, double mask_level) const;
     [[nodiscard]] bool has_reached_a_limit();
+    /// For when it has reached its thresholds.
+    [[nodiscard]] bool has_left_much(Progress& progress) const;
 
     Settings settings_;
     Plan plan_;

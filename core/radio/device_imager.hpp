@@ -43,6 +43,12 @@ public:
 
     WProfile w_profile(Progress& progress) override { return weighed_->w_profile(*ranks_, progress); }
 
+    double rms_as_noise(Progress& progress) override {
+        Power total;
+        weighed_->for_each(progress, [&](const SampleView& samples, int) { total.merge(power_of<Device>(samples)); });
+        return std::sqrt(ranks_->merged(total).sum / 2) / weight_sum();
+    }
+
     /// The same on all ranks, so that they plan alike.
     [[nodiscard]] Workload workload() const override {
         const std::size_t free = this->free_bytes();

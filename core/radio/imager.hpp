@@ -36,6 +36,8 @@ public:
     virtual Coverage weigh(const WeightingRule& rule, const SkySurface& tilt, Progress& progress) = 0;
     /// Of the weighed samples.
     virtual WProfile w_profile(Progress& progress) = 0;
+    /// The RMS that their image would have if they were all noise.
+    virtual double rms_as_noise(Progress& progress) = 0;
     [[nodiscard]] virtual Workload workload() const = 0;
 
     virtual Image image(const Plan& plan, Signal signal, StageTimer& timer, Progress& progress) = 0;

@@ -85,6 +85,23 @@ double briggs_factor(const double* density, Shape shape, double robust) {
     return std::pow(5 * std::pow(10, -robust), 2) * moments.sum / moments.sum_of_squares;
 }
 
+struct Power {
+    double sum = 0;
+
+    PHASOR_PORTABLE void merge(const Power& other) { sum += other.sum; }
+};
+
+/// Of the weighted samples.
+template <class Device>
+Power power_of(const SampleView& samples) {
+    return Device::template reduce<Power>(samples.shape, [=] PHASOR_PORTABLE(Power & total, int row, int channel) {
+        const std::size_t index = samples.shape.index(row, channel);
+        const double weight = samples.weights[index];
+        const Complex<double> value{samples.values[index].re * weight, samples.values[index].im * weight};
+        total.sum += weight > 0 ? value.norm() : 0;
+    });
+}
+
 /// Writes each sample's imaging weight, W / (constant + factor density), and measures what is left to image. `cells`
 /// has the density, unless the weighting is natural.
 template <class Device>

@@ -104,6 +104,15 @@ TEST_P(Cleaning, SaysWhenSideLobesStopItAndListsNoRounding) {
                 testing::Contains(testing::HasSubstr("side lobes and not noise")));
 }
 
+TEST_P(Cleaning, NoiseIsNotTakenForSideLobes) {
+    for (const char* sky : {"0", "1"}) { // the source stands some ten deviations high
+        for (const char* weighting : {"natural", "briggs"}) {
+            const Parameters noisy{{"sources", sky}, {"noise", "30Jy"}, {"size", "200"}, {"weighting", weighting}};
+            EXPECT_THAT(notes_of(run("radio", "simulation", wide_field(noisy), false)), testing::IsEmpty());
+        }
+    }
+}
+
 TEST_P(Cleaning, TooFewPlanesLeaveTheCentreRight) {
     for (const char* method : {"w-projection", "w-stacking"}) {
         const Result result =
