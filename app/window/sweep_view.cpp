@@ -76,9 +76,11 @@ void SweepView::fill_map(const Sweep& sweep, const std::vector<SweepPoint>& poin
                                  : range.high > range.low ? (found->value - range.low) / (range.high - range.low)
                                                           : 0.5;
             const double merit = metric.more_is_better ? share : 1 - share;
-            cell->setText(cell->text() + (metric.name == time_metric
-                                              ? ""
-                                              : QString::fromStdString(", in " + point.metrics.front().text)));
+            cell->setText(
+                cell->text() +
+                (metric.name == time_metric
+                     ? ""
+                     : ", in " + QString::fromStdString(point.metrics.front().text).replace(' ', QChar::Nbsp)));
             cell->setBackground(QColor(colours.colour(static_cast<float>(merit))));
             cell->setForeground(merit > 0.6 ? Qt::black : Qt::white);
         }

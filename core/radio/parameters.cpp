@@ -95,7 +95,7 @@ Parameters selection_parameters() {
     return {count_parameter("first-channel", "First channel", "auto", {0, 1e7}, {0, 127}, counted),
             count_parameter("last-channel", "Last channel", "auto", {0, 1e7}, {0, 127}, counted),
             count_parameter("output-channels", "Cube planes", "1", {1, 9999}, {1, 32},
-                            "With more than one, a cube of equal groups of the channels is the main layer."),
+                            "With more than one, a cube of equal groups of the frequencies is the main layer."),
             time("start-time", "Start"),
             time("end-time", "End"),
             length("uv-min", "Shortest"),
@@ -381,7 +381,7 @@ const EngineDescription& description() {
         .layers = {"dirty", "psf", "restored", "residual", "model", "cube", "rms", "error", "w-kernels"},
         .outputs = {".fits", ".npy", ".png", ".pdf", ".csv", ".reg", ".uvfits"},
         .suggested_sweep = {"Sweep facets against planes",
-                            {{"facets", "1, 4, 16, 64"}, {"w-planes", "4, 8, 16, 32"}},
+                            {{"facets", "1, 4, 16, 64"}, {"w-planes", "0, 2, 4, 8, 16, 32"}},
                             {{"method", "w-facets"}},
                             "error"},
         .can_be_shared = true};

@@ -51,7 +51,8 @@ protected:
         std::pair<double, QTableWidgetItem*> fastest{HUGE_VAL, nullptr};
         for (QTableWidgetItem* cell : map.findItems(", in ", Qt::MatchContains)) {
             if (const QStringList parts = cell->text().split(", in "); parts[0].toDouble() < error) {
-                fastest = std::min(fastest, {parse_quantity(parts[1].toStdString(), Dimension::time), cell});
+                fastest =
+                    std::min(fastest, {parse_quantity(parts[1].simplified().toStdString(), Dimension::time), cell});
             }
         }
         ASSERT_NE(fastest.second, nullptr);
