@@ -19,6 +19,7 @@ struct Scene {
     int channels = 3;
     double uv_reach = 0.49; ///< as a share of the grid; from 0.5 on, samples are left out
     double w_scatter = 40;  ///< wavelengths
+    double w_crowding = 1;  ///< the power that pulls it toward zero, as an array's core does
     double tilt = 0;        ///< of the plane that w scatters about
     std::uint64_t seed = 1;
 
@@ -41,7 +42,9 @@ Visibilities random_samples(const Scene& scene) {
         const double reach = (row == 0 ? 0.1 : scene.uv_reach) / scene.cell();
         const double u = random.uniform(-reach, reach);
         const double v = random.uniform(-reach, reach);
-        visibilities.add(0, {u, v, scene.tilt * (v - 0.3 * u) + random.uniform(-1, 1) * scene.w_scatter}, spectrum);
+        const double draw = random.uniform(-1, 1);
+        const double scatter = std::copysign(std::pow(std::abs(draw), scene.w_crowding), draw) * scene.w_scatter;
+        visibilities.add(0, {u, v, scene.tilt * (v - 0.3 * u) + scatter}, spectrum);
     }
     return visibilities;
 }
@@ -237,6 +240,33 @@ TEST_P(Imaging, MoreFacetsOrPlanesLowerTheError) {
     }
 }
 
+TEST_P(Imaging, TooFewPlanesAreNeverWorseThanNone) {
+    Random random(11);
+    for (std::uint64_t seed = 0; seed < 12; ++seed) {
+        observe({.size = 40,
+                 .width = random.uniform(0.1, 0.5),
+                 .rows = 600,
+                 .w_scatter = std::pow(10, random.uniform(1, 2.5)),
+                 .w_crowding = random.uniform(1, 6),
+                 .seed = seed});
+        const Method method = std::array{Method::w_stacking, Method::w_facets, Method::w_projection}.at(seed % 3);
+        Progress progress;
+        ImagingRequest request{.method = method, .facets = seed % 2 == 0 ? 1 : 4, .w_planes = 0};
+        request.w_profile = imager_->w_profile(progress);
+        const double with_none = error_of(request);
+        double last = with_none;
+        for (const int planes : {1, 2, 3, 4, 6, 8, 12, 16, 17, 24, 48, 96}) {
+            request.w_planes = planes;
+            const double error = error_of(request);
+            EXPECT_EQ(plan_.w_planes(), planes);
+            EXPECT_LT(error, std::max(1.02 * last, request.accuracy)) << seed << ": " << describe(plan_);
+            EXPECT_LT(error, 1.005 * with_none) << seed << ": " << describe(plan_);
+            last = error;
+        }
+        EXPECT_LT(last, request.accuracy) << seed;
+    }
+}
+
 TEST_P(Imaging, ACrowdedCellKeepsItsDigits) {
     constexpr int rows = 60000;
     const std::vector<WeightedSample> spectrum(64, {{1, 0}, 0.7F});
@@ -291,6 +321,7 @@ TEST_P(Imaging, PredictionIsTheAdjoint) {
         expect_adjoint({.method = Method::w_stacking, .facets = 1});
         expect_adjoint({.method = Method::w_stacking, .facets = 9});
         expect_adjoint({.method = Method::w_facets, .facets = 4});
+        expect_adjoint({.method = Method::w_stacking, .facets = 4, .w_planes = 3});
         expect_adjoint({.method = Method::w_facets, .facets = 9, .w_planes = 6, .classic_kernels = true});
         observe({.size = 300, .rows = 120, .uv_reach = 0.1, .w_scatter = 2, .tilt = 0.5});
         expect_adjoint({}, true);

@@ -52,6 +52,30 @@ TEST_P(RealData, MwaMatchesItsReferenceFromBothFormats) {
     }
 }
 
+TEST_P(RealData, MwaGainsFromEveryPlane) {
+    for (const char* method : {"w-projection", "w-stacking", "w-facets"}) {
+        double last = 0.145;
+        for (const int planes : {0, 1, 2, 4, 6}) {
+            const Result result =
+                run("radio", file("mwa_pupa.ms"),
+                    {{"size", "512"}, {"cell", "80arcsec"}, {"method", method}, {"w-planes", std::to_string(planes)}},
+                    false);
+            const double error = error_against(result, "mwa_pupa_dft.fits");
+            EXPECT_LT(error, planes == 4 ? lesser(last, 0.096) : last) << method << planes;
+            last = error;
+        }
+    }
+}
+
+TEST_P(RealData, PuppisAIsOneExtendedSource) {
+    const Result result =
+        run("radio", file("mwa_pupa.ms"),
+            {{"size", "512"}, {"cell", "80arcsec"}, {"weighting", "briggs"}, {"deconvolve", "clean"}}, false);
+    EXPECT_EQ(cell(result, 0, "shape"), Value("extended"));
+    EXPECT_LT(std::hypot(figure(result, 0, "column") - 234, figure(result, 0, "row") - 246), 4);
+    EXPECT_NEAR(figure(result, 0, "flux_jy"), 273, 20);
+}
+
 TEST_P(RealData, MwaByEveryMethod) {
     const auto error_with = [](const std::string& name, const std::string& value) {
         return error_against(image(file("mwa_pupa.ms"), {{"size", "512"}, {"cell", "80arcsec"}, {name, value}}),
