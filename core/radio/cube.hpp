@@ -1,12 +1,20 @@
 #pragma once
 
 #include "core/radio/clean.hpp"
+#include "core/radio/measurements.hpp"
 
 namespace phasor::radio {
 
-/// Images equal groups of channels, each with its own weights and beam, and cleans them if that is asked for. A group
-/// with no sample gives a blank plane. It leaves the last group's weights in `imager`.
-Layer image_cube(const Settings& settings, const Visibilities& visibilities, Imager& imager,
-                 std::vector<std::string>& notes, Progress& progress);
+struct Cube {
+    Layer layer;
+    std::vector<std::string> notes;
+    ErrorSums error; ///< of all planes, before CLEAN
+    double compute_milliseconds = 0;
+    double check_milliseconds = 0;
+};
+
+/// Images equal groups of frequencies, each with its own weights and beam, and cleans them if that is asked for. A
+/// group with no sample gives a blank plane. It leaves the last group's weights in `imager`.
+Cube image_cube(const Settings& settings, const Visibilities& visibilities, Imager& imager, Progress& progress);
 
 } // namespace phasor::radio

@@ -29,12 +29,18 @@ Scatter stations_of(const ArrayLayout& layout) {
     return scatter;
 }
 
+void add_stage(Timings& times, const StageTime& stage) {
+    times.compute += stage.milliseconds;
+    if (const auto same = std::ranges::find(times.stages, stage.name, &StageTime::name); same != times.stages.end()) {
+        same->milliseconds += stage.milliseconds;
+    } else {
+        times.stages.push_back(stage);
+    }
+}
+
 void add_stages(Timings& times, const StageTimer& timer) {
-    times.compute += timer.total_milliseconds();
     for (const StageTime& stage : timer.stages()) {
-        const auto same = std::ranges::find(times.stages, stage.name, &StageTime::name);
-        (same != times.stages.end() ? *same : times.stages.emplace_back(StageTime{stage.name})).milliseconds +=
-            stage.milliseconds;
+        add_stage(times, stage);
     }
 }
 
@@ -45,20 +51,23 @@ public:
     Result run(const Settings& settings, Progress& progress) override {
         Result result;
         clean_.reset();
-        cube_notes_.clear();
+        cube_.reset();
         prepare(settings, result, progress);
         settings_ = settings;
         progress.begin("Imaging");
-        StageTimer timer;
         if (settings.integer("output-channels") > 1) {
-            result.layers.push_back(image_cube(settings, visibilities(), imager(), cube_notes_, progress));
-            timer.finish("cube");
+            cube_ = image_cube(settings, visibilities(), imager(), progress);
+            result.layers.push_back(std::move(cube_->layer));
         }
+        StageTimer timer;
         job_ =
             prepare_job(settings, visibilities(), chosen_channels(settings, visibilities()), imager(), timer, progress);
         require_samples(job_, visibilities());
         const Image dirty = imager().image(job_.plan, Signal::data, timer, progress);
         result.take_times(timer);
+        if (cube_) {
+            add_stage(result.milliseconds, {"cube", cube_->compute_milliseconds});
+        }
         add_layers(result);
         report(dirty, result);
         if (job_.request.must_predict) {
@@ -88,9 +97,11 @@ public:
     void check(Result& result, Progress& progress) override {
         const Stopwatch watch;
         const double computed = result.milliseconds.compute;
-        const auto error = image_until_accurate(result, progress);
+        const ErrorSums of_dirty = image_until_accurate(result, progress);
+        const ErrorSums& shown = cube_ ? cube_->error : of_dirty;
+        const auto error = shown.relative();
         if (error) {
-            add_error(result, *error, check_pixels());
+            add_error(result, shown);
         }
         if (promises_accuracy(job_.request) && error > settings_.number("accuracy")) {
             result.notes.emplace_back(clean_ ? "the dirty image's error is above the accuracy asked for, as it is "
@@ -109,6 +120,7 @@ public:
             list_sources(result, *beam_, progress);
         }
         result.milliseconds.check = watch.milliseconds() - (result.milliseconds.compute - computed);
+        result.milliseconds.check += cube_ ? cube_->check_milliseconds : 0;
     }
 
 private:
@@ -175,7 +187,12 @@ private:
         }
         set_levels(result, dirty, dirty);
         describe_job(result, settings_, visibilities(), job_);
-        result.add_notes(cube_notes_);
+        if (const auto note = empty_image_note(input(), job_.request.image)) {
+            result.add_note(*note);
+        }
+        if (cube_) {
+            result.add_notes(cube_->notes);
+        }
         if (const int passes = imager().workload().passes; passes > 1) {
             result.add_notes(
                 {fmt::format("the samples do not fit in memory at once, so they pass through in {} chunks", passes)});
@@ -278,20 +295,10 @@ private:
         return imager().image(psf_plan(job_, imager().workload()), Signal::psf, timer, progress).raster;
     }
 
-    /// Kernels bound each sample's error, so an image far fainter than the sources outside it can still miss.
-    std::optional<double> image_until_accurate(Result& result, Progress& progress) {
-        auto error = measured_error(result, progress);
-        const double wanted = settings_.number("accuracy");
-        const double best = best_accuracy(job_.request.precision);
-        while (!clean_ && promises_accuracy(job_.request) && error > wanted && job_.request.accuracy > best) {
-            Job tighter = job_;
-            tighter.request.accuracy = greater(job_.request.accuracy * wanted / (4 * error.value_or(1)), best);
-            try {
-                tighter.plan = plan_imaging(tighter.request, tighter.coverage, tighter.tilt, imager().workload());
-            } catch (const Error&) {
-                break; // the finer plan does not fit; the image in hand is still worth having
-            }
-            image_again(std::move(tighter), result, progress);
+    ErrorSums image_until_accurate(Result& result, Progress& progress) {
+        ErrorSums error = measured_error(result, progress);
+        while (auto finer = finer_job(job_, error.relative(), settings_.number("accuracy"), imager().workload())) {
+            image_again(*std::move(finer), result, progress);
             error = measured_error(result, progress);
         }
         return error;
@@ -312,11 +319,9 @@ private:
         }
     }
 
-    std::optional<double> measured_error(const Result& result, Progress& progress) const {
+    ErrorSums measured_error(const Result& result, Progress& progress) const {
         progress.begin("Checking");
-        return check_pixels() > 0
-                   ? measure_error(imager(), *result.layer("dirty").raster, job_.plan.image, check_pixels(), progress)
-                   : std::nullopt;
+        return measure_error(imager(), *result.layer("dirty").raster, job_.plan.image, check_pixels(), progress);
     }
 
     StagedInput<Loaded, Imager> staged_;
@@ -326,7 +331,7 @@ private:
     Job job_;
     std::optional<Beam> beam_;
     std::optional<Clean> clean_;
-    std::vector<std::string> cube_notes_;
+    std::optional<Cube> cube_;
 };
 
 } // namespace

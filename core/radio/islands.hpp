@@ -3,6 +3,8 @@
 #include "core/base/raster.hpp"
 #include "core/radio/component.hpp"
 
+#include <optional>
+
 namespace phasor::radio {
 
 /// Connected pixels that stand out of the noise. Those of negative emission are negated.

@@ -68,7 +68,7 @@ std::string what_there_is(const Visibilities& visibilities) {
 
 /// Empty for all.
 std::optional<Selection> selection_from(const Settings& settings, const Visibilities& visibilities,
-                                        ChannelRange channels) {
+                                        const ChannelRange& channels) {
     // Times are kept in single precision, and files round theirs.
     const double slack = 1e-3 + 1e-6 * visibilities.duration();
     const auto given = [&](const char* name, double otherwise) {
@@ -76,17 +76,29 @@ std::optional<Selection> selection_from(const Settings& settings, const Visibili
     };
     Selection selection{.ranges = {{given("start-time", -HUGE_VAL) - slack, given("end-time", HUGE_VAL) + slack},
                                    {given("uv-min", 0), given("uv-max", HUGE_VAL)}}};
-    if (channels.first == 0 && channels.last == last_channel(visibilities) &&
+    if (channels.first == 0 && channels.last == last_channel(visibilities) && channels.hertz == ChannelRange{}.hertz &&
         selection.ranges.seconds == SampleRanges().seconds &&
         selection.ranges.wavelengths == SampleRanges().wavelengths) {
         return std::nullopt;
     }
-    std::ranges::transform(visibilities.channel_numbers(), std::back_inserter(selection.frequencies),
-                           [&](int channel) { return channel >= channels.first && channel <= channels.last; });
+    for (std::size_t entry = 0; const int number : visibilities.channel_numbers()) {
+        const double frequency = visibilities.inverse_wavelengths()[entry++] * speed_of_light;
+        selection.frequencies.push_back(channels.holds(number, frequency) ? 1 : 0);
+    }
     return selection;
 }
 
 } // namespace
+
+bool ChannelRange::holds(int number, double frequency) const {
+    return number >= first && number <= last && frequency >= hertz.low && frequency <= hertz.high;
+}
+
+void ChannelRange::include(const ChannelRange& other) {
+    first = lesser(first, other.first);
+    last = greater(last, other.last);
+    hertz = {lesser(hertz.low, other.hertz.low), greater(hertz.high, other.hertz.high)};
+}
 
 ChannelRange chosen_channels(const Settings& settings, const Visibilities& visibilities) {
     const ChannelRange channels{settings.optional_integer("first-channel").value_or(0),
@@ -95,15 +107,11 @@ ChannelRange chosen_channels(const Settings& settings, const Visibilities& visib
     if (channels.first > channels.last) {
         throw UsageError("no channel is selected; " + what_there_is(visibilities));
     }
-    if (settings.integer("output-channels") > channels.last - channels.first + 1) {
-        throw UsageError(fmt::format("output-channels: {} channels are selected, so give no more than that",
-                                     channels.last - channels.first + 1));
-    }
     return channels;
 }
 
-Job prepare_job(const Settings& settings, const Visibilities& visibilities, ChannelRange channels, Imager& imager,
-                StageTimer& timer, Progress& progress) {
+Job prepare_job(const Settings& settings, const Visibilities& visibilities, const ChannelRange& channels,
+                Imager& imager, StageTimer& timer, Progress& progress) {
     Job job{request_from(settings, visibilities)};
     job.rule = {settings.choice<Weighting>("weighting"),
                 settings.number("robust"),
@@ -156,6 +164,22 @@ bool promises_accuracy(const ImagingRequest& request) {
     const bool convolves = request.method == Method::w_facets || request.method == Method::w_projection;
     return request.method == Method::automatic ||
            (!request.w_planes && (request.method == Method::w_stacking || (convolves && !request.classic_kernels)));
+}
+
+std::optional<Job> finer_job(const Job& job, std::optional<double> error, double wanted, const Workload& workload) {
+    const double best = best_accuracy(job.request.precision);
+    if (job.request.must_predict || !promises_accuracy(job.request) || !error || *error <= wanted ||
+        job.request.accuracy <= best) {
+        return std::nullopt;
+    }
+    Job finer = job;
+    finer.request.accuracy = greater(job.request.accuracy * wanted / (4 * *error), best);
+    try {
+        finer.plan = plan_imaging(finer.request, finer.coverage, finer.tilt, workload);
+    } catch (const Error&) {
+        return std::nullopt; // it does not fit; the image in hand is still worth having
+    }
+    return finer;
 }
 
 std::string too_long_note(const Job& job, const Visibilities& visibilities) {

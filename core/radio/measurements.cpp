@@ -32,25 +32,35 @@ std::vector<Pixel> spread_pixels(const Lattice& lattice, int count) {
 
 } // namespace
 
-int affordable_check_pixels(const Workload& workload) {
+int affordable_check_pixels(const Workload& workload, int images) {
     constexpr double nanoseconds = 8e6;
     const double per_pixel =
         static_cast<double>(workload.samples.size()) * workload.passes * 2 * workload.rates.direct_term;
-    return static_cast<int>(clamped(nanoseconds / per_pixel, 32.0, 4096.0)) / 32 * 32;
+    return static_cast<int>(clamped(nanoseconds / per_pixel / images, 32.0, 4096.0)) / 32 * 32;
 }
 
-std::optional<double> measure_error(Imager& imager, const Raster& image, const Lattice& lattice, int pixels,
-                                    Progress& progress) {
+void ErrorSums::merge(const ErrorSums& other) {
+    difference += other.difference;
+    exact += other.exact;
+    pixels += other.pixels;
+}
+
+std::optional<double> ErrorSums::relative() const {
+    return exact > 0 ? std::optional(std::sqrt(difference / exact)) : std::nullopt;
+}
+
+ErrorSums measure_error(Imager& imager, const Raster& image, const Lattice& lattice, int pixels, Progress& progress) {
+    if (pixels == 0) {
+        return {};
+    }
     const std::vector<Pixel> places = spread_pixels(lattice, pixels);
     const std::vector<double> exact = imager.exact_values(lattice, places, progress);
     const std::vector<double> found = image.values_at(places);
-    double difference = 0;
-    double size = 0;
+    ErrorSums sums;
     for (std::size_t i = 0; i < places.size(); ++i) {
-        difference += std::pow(found[i] - exact[i], 2);
-        size += exact[i] * exact[i];
+        sums.merge({std::pow(found[i] - exact[i], 2), exact[i] * exact[i], 1});
     }
-    return size > 0 ? std::optional(std::sqrt(difference / size)) : std::nullopt;
+    return sums;
 }
 
 std::optional<Beam> measure_beam(Imager& imager, const Coverage& coverage, Progress& progress) {

@@ -8,13 +8,23 @@
 
 namespace phasor::radio {
 
-/// How many pixels can be checked in a moment.
-int affordable_check_pixels(const Workload& workload);
+/// How many pixels can be checked in a moment, in each of so many images.
+int affordable_check_pixels(const Workload& workload, int images = 1);
 
-/// The relative L2 difference from the direct sum, at pixels spread over the visible sky. They are the same pixels
-/// in every run, so that errors can be compared. Empty where the exact image is zero.
-std::optional<double> measure_error(Imager& imager, const Raster& image, const Lattice& lattice, int pixels,
-                                    Progress& progress);
+/// Sums of squares over the pixels that were checked.
+struct ErrorSums {
+    double difference = 0;
+    double exact = 0;
+    std::size_t pixels = 0;
+
+    void merge(const ErrorSums& other);
+    /// The relative L2 difference. Empty where the exact image is zero.
+    [[nodiscard]] std::optional<double> relative() const;
+};
+
+/// Against the direct sum, at pixels spread over the visible sky. They are the same pixels in every run, so that errors
+/// can be compared.
+ErrorSums measure_error(Imager& imager, const Raster& image, const Lattice& lattice, int pixels, Progress& progress);
 
 /// From a small PSF of its own, which resolves the main lobe whatever the image's cell.
 std::optional<Beam> measure_beam(Imager& imager, const Coverage& coverage, Progress& progress);

@@ -2,6 +2,7 @@
 
 #include "core/base/decibels.hpp"
 #include "core/radio/catalogue.hpp"
+#include "core/radio/sky_header.hpp"
 
 #include <fmt/format.h>
 
@@ -20,20 +21,6 @@ std::string summarise(const Visibilities& visibilities) {
     return fmt::to_string(fmt::join(parts, ", "));
 }
 
-/// Of the selected channels.
-double middle_frequency(const Visibilities& visibilities, const Job& job) {
-    if (!job.rule.selection) {
-        return (visibilities.lowest_frequency() + visibilities.highest_frequency()) / 2;
-    }
-    Range band{HUGE_VAL, 0};
-    for (std::size_t entry = 0; const double scale : visibilities.inverse_wavelengths()) {
-        if (job.rule.selection->frequencies[entry++] != 0) {
-            band = {lesser(band.low, scale), greater(band.high, scale)};
-        }
-    }
-    return (band.low + band.high) / 2 * speed_of_light;
-}
-
 std::string method_of(const Settings& settings, const Plan& plan) {
     return settings.choices("method").at(static_cast<std::size_t>(plan.method));
 }
@@ -50,19 +37,13 @@ Layer sky_layer(const Settings& settings, const Visibilities& visibilities, cons
     if (job.plan.facets.size() > 1 && !job.plan.resampler && job.request.method != Method::automatic) {
         std::ranges::transform(job.plan.facets, std::back_inserter(layer.outlines), &Facet::region);
     }
-    layer.header = {{"OBJECT", info.object},
-                    {"TELESCOP", info.telescope},
-                    {"STOKES", info.polarisation},
-                    {"RESTFRQ", middle_frequency(visibilities, job), "[Hz] middle of the band"},
-                    {"NVIS", static_cast<double>(job.coverage.used), "samples imaged"},
-                    {"SUMWT", job.coverage.weight_sum, "sum of the imaging weights"},
-                    {"METHOD", method_of(settings, job.plan)},
-                    {"WEIGHTNG", settings.text("weighting")}};
+    layer.header = sky_header(visibilities, job);
+    layer.header.insert(layer.header.end(), {{"NVIS", static_cast<double>(job.coverage.used), "samples imaged"},
+                                             {"SUMWT", job.coverage.weight_sum, "sum of the imaging weights"},
+                                             {"METHOD", method_of(settings, job.plan)},
+                                             {"WEIGHTNG", settings.text("weighting")}});
     if (job.rule.scheme == Weighting::briggs) {
         layer.header.push_back({"ROBUST", job.rule.robust});
-    }
-    if (info.start_mjd) {
-        layer.header.push_back({"MJD-OBS", *info.start_mjd, "[d] first sample"});
     }
     return layer;
 }
@@ -77,6 +58,9 @@ void describe_job(Result& result, const Settings& settings, const Visibilities& 
     result.plan_summary = describe(plan);
 
     result.add_notes(visibilities.info.notes);
+    for (const Note& note : visibilities.info.advice) {
+        result.add_note(note);
+    }
     if (visibilities.impossible_rows() > 0) {
         result.add_notes({fmt::format("left out: {} rows whose uvw is not finite, or is over 10 million km",
                                       visibilities.impossible_rows())});
@@ -139,11 +123,12 @@ void describe_cleaning(Result& result, const Clean& clean) {
     result.charts.insert(result.charts.begin(), std::move(chart));
 }
 
-void add_error(Result& result, double error, int pixels) {
+void add_error(Result& result, const ErrorSums& sums) {
+    const double error = sums.relative().value_or(0);
     result.headline = "error " + format_quantity(error, Dimension::none, 2);
     result.metrics.insert(result.metrics.begin(),
                           {{"error", "Error", error, format_quantity(error, Dimension::none, 2)},
-                           count_metric("checked_pixels", "Pixels checked", pixels)});
+                           count_metric("checked_pixels", "Pixels checked", sums.pixels)});
 }
 
 void add_beam(Result& result, const Beam& beam) {

@@ -2,6 +2,7 @@
 
 #include "core/base/result.hpp"
 #include "core/radio/clean.hpp"
+#include "core/radio/measurements.hpp"
 #include "core/radio/visibilities.hpp"
 
 namespace phasor::radio {
@@ -23,7 +24,7 @@ void set_levels(Result& result, const Layer& image, const Layer& background);
 /// Its metrics and its chart.
 void describe_cleaning(Result& result, const Clean& clean);
 
-void add_error(Result& result, double error, int pixels);
+void add_error(Result& result, const ErrorSums& sums);
 void add_beam(Result& result, const Beam& beam);
 void add_beam(Layer& layer, const Beam& beam);
 

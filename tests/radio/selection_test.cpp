@@ -103,9 +103,6 @@ TEST_P(Selecting, ACubesPlanesAreItsChannelsImages) {
     EXPECT_EQ(file.number("NAXIS3"), 2);
     EXPECT_NEAR(file.number("CRVAL3").value_or(0), 0.9e9, 1);
     EXPECT_NEAR(file.number("CDELT3").value_or(0), 0.2e9, 1);
-    write_fits(folder_ / "uneven.fits",
-               run("radio", "simulation", small({{"output-channels", "3"}}), false).layers.front());
-    EXPECT_EQ(FitsFile::open(folder_ / "uneven.fits").text("CTYPE3"), "PLANE");
 }
 
 TEST_P(Selecting, EditedStationsGiveTheEditedFilesImage) {
