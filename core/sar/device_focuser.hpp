@@ -5,6 +5,7 @@
 #include "core/sar/block_passes.hpp"
 #include "core/sar/focuser.hpp"
 #include "core/sar/fringes.hpp"
+#include "core/sar/stolt_passes.hpp"
 
 namespace phasor::sar {
 
@@ -33,6 +34,9 @@ public:
     }
 
     std::shared_ptr<const Raster> focus(const Plan& plan, StageTimer& timer, Progress& progress) override {
+        if (plan.stolt) {
+            return focus_by_stolt(host_, plan, timer, progress);
+        }
         const bool crops = plan.padded.columns != plan.image.columns || plan.bursts.size() > 1;
         const std::size_t needed = plan.padded.size() + (crops ? plan.image.size() : 0);
         if (input_.data() == nullptr && fits(needed + (Device::reads_host_memory ? 0 : host_.size()))) {
@@ -61,6 +65,9 @@ public:
 
     std::shared_ptr<const Raster> focus_in_place(std::span<Complex<float>> echoes, const Plan& plan, StageTimer& timer,
                                                  Progress& progress) override {
+        if (plan.stolt) {
+            return focus_by_stolt(echoes, plan, timer, progress);
+        }
         return focus_from_host(echoes.data(), plan, timer, progress,
                                [&](std::size_t moved) { Cpu::discard(echoes.data(), moved * sizeof(Complex<float>)); });
     }
@@ -115,6 +122,27 @@ public:
     [[nodiscard]] std::size_t peak_bytes() const override { return peak_bytes_; }
 
 private:
+    /// What does not fit a card goes to the CPU, whose arrays can lie on disk.
+    std::shared_ptr<const Raster> focus_by_stolt(std::span<const Complex<float>> echoes, const Plan& plan,
+                                                 StageTimer& timer, Progress& progress) {
+        if (!Device::reads_host_memory && !fits(StoltPasses<Loops>::most_values(plan) + echoes.size())) {
+            const auto cpu = make_cpu_focuser();
+            cpu->load(echoes, {plan.input.rows * static_cast<int>(plan.bursts.size()), plan.input.columns});
+            auto image = cpu->focus(plan, timer, progress);
+            route_ = Route::host;
+            peak_bytes_ = cpu->peak_bytes();
+            return image;
+        }
+        route_ = Route::resident;
+        const PeakMemory<Device> peak;
+        const bool is_resident = input_.data() != nullptr && echoes.data() == host_.data();
+        using Echoes = Resident<Complex<float>, Device>;
+        const Echoes moved = is_resident ? Echoes() : Echoes(echoes);
+        Array image = StoltPasses<Loops>(plan, timer, progress).run(is_resident ? input_.data() : moved.data());
+        peak_bytes_ = peak.bytes() + (is_resident ? echoes.size_bytes() : 0);
+        return make_raster(std::move(image), plan.image, Reading::decibels);
+    }
+
     /// In one array on the device, or else in blocks. It tells `moved` how many of the echoes it is done with.
     std::shared_ptr<const Raster> focus_from_host(const Complex<float>* echoes, const Plan& plan, StageTimer& timer,
                                                   Progress& progress, const std::function<void(std::size_t)>& moved) {

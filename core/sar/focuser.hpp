@@ -33,7 +33,7 @@ struct Fringes {
 };
 
 /// How the echoes went through the back end, from the way that takes the most memory.
-enum class Route : std::uint8_t { resident, in_place, blocks };
+enum class Route : std::uint8_t { resident, in_place, blocks, host };
 
 class Focuser : public Processor {
 public:
@@ -42,7 +42,8 @@ public:
     /// A copy of the array as it was loaded.
     virtual std::shared_ptr<const Raster> loaded() = 0;
     virtual std::shared_ptr<const Raster> focus(const Plan& plan, StageTimer& timer, Progress& progress) = 0;
-    /// With one array of the padded size, and no other. Needs no `load`, and spoils `echoes` to free their memory.
+    /// Chirp scaling takes one array of the padded size, and no other. Needs no `load`, and spoils `echoes` to free
+    /// their memory.
     virtual std::shared_ptr<const Raster> focus_in_place(std::span<Complex<float>> echoes, const Plan& plan,
                                                          StageTimer& timer, Progress& progress) = 0;
 

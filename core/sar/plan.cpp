@@ -1,31 +1,13 @@
 #include "core/sar/plan.hpp"
 
-#include "core/base/error.hpp"
-#include "core/base/fft.hpp"
-#include "core/sar/column_chain.hpp"
-
-#include <fmt/format.h>
+#include "core/base/parallel.hpp"
+#include "core/sar/coverage.hpp"
+#include "core/sar/plan_steps.hpp"
 
 #include <algorithm>
 
 namespace phasor::sar {
 namespace {
-
-/// The rate of the chirp that unfolds the image at the end; zero for stripmap, which needs none.
-double unfolding_rate(const Radar& radar) {
-    if (radar.mode == Mode::scansar) {
-        return radar.doppler_rate();
-    }
-    return radar.steering_rate() / radar.steering_factor;
-}
-
-int padded_length(double minimum, std::string_view what) {
-    constexpr double longest = 1 << 22;
-    if (!(minimum <= longest)) {
-        throw UsageError(fmt::format("these parameters need {:.3g} {} with padding; check their units", minimum, what));
-    }
-    return fast_fft_length(minimum);
-}
 
 /// Half of a phase-only filter's length is enough: what wraps lands in the part that is cut off.
 Shape padded_shape(const Radar& radar, bool padded) {
@@ -35,7 +17,7 @@ Shape padded_shape(const Radar& radar, bool padded) {
     double rows =
         pulses + filter_pulses * (1 + half_swath) / 2 + std::abs(radar.squint_time()) * half_swath * radar.prf;
     if (radar.mode == Mode::scansar) {
-        rows = 1.75 * pulses;
+        rows = scansar_padding * pulses;
     } else if (radar.is_steered()) {
         rows = pulses + radar.prf * radar.prf / std::abs(radar.steering_rate());
     }
@@ -66,20 +48,9 @@ RowPhases row_phases(const Radar& radar, double doppler, int columns) {
     return {.scaling = {scaling * delay * delay, -2 * scaling * delay * dt, scaling * dt * dt, 0},
             .compression = {0, delay * df, d / (2 * rate) * df * df,
                             range * q / (c * f0 * f0 * d * d * d * d * d) * df * df * df},
-            // Stationary phase leaves an eighth of a turn from each of the two chirps.
-            .azimuth = {2 * range * d_less_one * f0 / c + (1 - sign_of(radar.chirp_rate)) / 8 +
-                            doppler * radar.squint_time(),
-                        f0 * d_less_one * dt, -scaling / d * dt * dt, 0},
+            .azimuth = {2 * range * d_less_one * f0 / c + placing_turns(radar, doppler), f0 * d_less_one * dt,
+                        -scaling / d * dt * dt, 0},
             .gain = 1};
-}
-
-std::vector<float> range_window(const Radar& radar, const Window& window, int columns) {
-    std::vector<float> weights(columns, 1);
-    for (int bin = 0; bin < columns && !window.is_flat(); ++bin) {
-        weights[bin] =
-            static_cast<float>(window(std::remainder(1.0 * bin / columns, 1) * radar.sample_rate / radar.bandwidth()));
-    }
-    return weights;
 }
 
 /// `time_shift` is what the echoes' origin is earlier than the one that the next pass starts from.
@@ -128,54 +99,12 @@ std::pair<Plan, ColumnChain> begin_plan(const Radar& radar, const FocusOptions& 
     const double spacing = radar.range_spacing();
     return {{.input = radar.echoes,
              .padded = padded,
+             .image = {0, radar.echoes.columns},
              .middle_sample = radar.middle_sample(),
              .doppler_span = 1 / chain.interval(),
              .range_window = range_window(radar, options.range_window, padded.columns),
              .frame = {.x = {"Slant range", "m", radar.reference_range() - radar.middle_sample() * spacing, spacing}}},
             chain};
-}
-
-/// Undoes the mean of the antenna's pattern over the band of a target at `time` from the burst's middle.
-double scalloping_correction(const Radar& radar, double time) {
-    constexpr int steps = 8;
-    constexpr double faintest = 0.1; // beyond it, only noise would be raised
-    double mean = 0;
-    for (int step = 0; step < steps; ++step) {
-        mean += radar.pattern(unfolding_rate(radar) * time + ((step + 0.5) / steps - 0.5) * radar.target_bandwidth()) /
-                steps;
-    }
-    return 1 / greater(mean, faintest);
-}
-
-/// Each burst is unfolded straight onto the image's rows, and supplies those that are nearest its middle.
-void plan_unfolding(Plan& plan, const Radar& radar, const ColumnChain& folded) {
-    const double rate = unfolding_rate(radar);
-    const double interval = folded.interval_after(rate);
-    const int middle = plan.burst_rows / 2;
-    const auto rows_in = [&](double periods) { return periods * radar.burst_period / interval; };
-    for (int burst = 0; burst < radar.bursts; ++burst) {
-        const auto offset = static_cast<int>(std::lround(rows_in(burst)));
-        ColumnChain chain = folded;
-        chain.convolve_with_chirp(rate, middle + rows_in(burst) - offset);
-        chain.modulate(radar.centroid);
-        if (radar.antenna_length > 0) {
-            chain.multiply([&](double t) { return Complex<double>{scalloping_correction(radar, t), 0}; });
-        }
-        const int seam = middle + static_cast<int>(std::lround(rows_in(burst + 0.5)));
-        plan.bursts.push_back({chain.finish(), offset, burst == 0 ? 0 : plan.bursts.back().end_row,
-                               burst + 1 == radar.bursts ? offset + plan.burst_rows : seam});
-    }
-    plan.azimuth_chirp = rate * interval * interval;
-}
-
-Region whole_part(const Radar& radar, const Plan& plan) {
-    // An aperture longer than a strip leaves nothing whole.
-    const bool too_short = radar.mode == Mode::stripmap && radar.dwell_time() * radar.prf > radar.echoes.rows;
-    const int half_rows =
-        too_short ? 0 : lesser(static_cast<int>(radar.whole_length() / plan.frame.y.step), plan.burst_rows) / 2;
-    const int half_columns = static_cast<int>(radar.whole_width() / radar.range_spacing() / 2);
-    return {{plan.burst_rows / 2 - half_rows, radar.middle_sample() - half_columns},
-            {2 * half_rows + plan.bursts.back().offset, 2 * half_columns}};
 }
 
 Phase negated(const Phase& phase) {
@@ -194,15 +123,14 @@ ColumnPass reversed(ColumnPass pass) {
     return pass;
 }
 
-void set_one_burst(Plan& plan, ColumnPass last, int rows) {
-    plan.bursts = {{.to_image = std::move(last), .end_row = rows}};
-    plan.burst_rows = rows;
-    plan.image = {rows, plan.input.columns};
-}
-
 } // namespace
 
 Plan plan_focusing(const Radar& radar, const FocusOptions& options) {
+    require_focusable(radar);
+    return suits_chirp_scaling(radar, options) ? plan_chirp_scaling(radar, options) : plan_stolt(radar, options);
+}
+
+Plan plan_chirp_scaling(const Radar& radar, const FocusOptions& options) {
     auto [plan, first] = begin_plan(radar, options);
     first.transform(FftDirection::forward);
     plan.to_doppler = first.finish();
@@ -220,13 +148,9 @@ Plan plan_focusing(const Radar& radar, const FocusOptions& options) {
         const int lit = radar.echoes.rows + static_cast<int>(radar.dwell_time() * radar.prf);
         plan.burst_rows = radar.is_steered() ? lesser(lit, rows) : rows;
         plan_unfolding(plan, radar, last);
-        plan.image = {plan.bursts.back().end_row, radar.echoes.columns};
         interval = last.interval_after(unfolding_rate(radar));
     }
-    const int middle_row = plan.burst_rows / 2;
-    plan.frame.y = {"Along track", "m", radar.speed * (radar.squint_time() - middle_row * interval),
-                    radar.speed * interval};
-    plan.whole = whole_part(radar, plan);
+    place_image(plan, radar, radar.range_spacing(), interval);
     return plan;
 }
 

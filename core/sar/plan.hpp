@@ -2,11 +2,15 @@
 
 // Chirp scaling as three passes over the array: down the columns into the Doppler domain, along the rows, and down
 // the columns again. The plan holds every number; a back end only multiplies and transforms.
+// Where chirp scaling is not exact enough, the plan is one for Stolt mapping, which ends in the same last pass.
 
 #include "core/base/fft_direction.hpp"
 #include "core/base/plain_frame.hpp"
 #include "core/base/window.hpp"
 #include "core/sar/radar.hpp"
+#include "core/sar/stolt_mapping.hpp"
+
+#include <optional>
 
 namespace phasor::sar {
 
@@ -67,6 +71,15 @@ struct BurstPlan {
     int end_row = 0;
 };
 
+/// What Stolt mapping does in place of the first two passes.
+struct StoltPlan {
+    StoltMapping mapping;
+    ColumnPass to_beam;           ///< from pulses to Doppler about the beam's centre, with the azimuth window
+    std::vector<StoltRow> rows;   ///< one for each padded row
+    std::vector<float> kernel;    ///< for `StoltMapping::mapped`
+    std::vector<float> row_gains; ///< for each of a burst's rows, in the middle column
+};
+
 struct Plan {
     Shape input;        ///< of one burst; the next follows it
     Shape padded;       ///< a burst's echoes lie in its first rows and columns, and so does their image
@@ -79,12 +92,15 @@ struct Plan {
     std::vector<RowPhases> rows;
     std::vector<float> range_window;
     std::vector<BurstPlan> bursts;
+    std::optional<StoltPlan> stolt; ///< in place of `to_doppler` and `rows`
 
     Region whole; ///< the part of the image that is fully focused
     /// x is the closest range. y is the place along the track, from where the radar is at time zero.
     PlainFrame frame;
     /// The image's azimuth frequency rises by this many turns per row, each row.
     double azimuth_chirp = 0;
+    /// The rows for each column along the beam's centre line.
+    double shear = 0;
 };
 
 struct FocusOptions {
@@ -93,7 +109,12 @@ struct FocusOptions {
     bool padded = true;
 };
 
+/// By chirp scaling where that is exact enough, and else by Stolt mapping.
 Plan plan_focusing(const Radar& radar, const FocusOptions& options);
+
+Plan plan_chirp_scaling(const Radar& radar, const FocusOptions& options);
+/// Exact at any squint and bandwidth, on a grid that is fine enough for them.
+Plan plan_stolt(const Radar& radar, const FocusOptions& options);
 
 /// What lies between the echoes and the image. All are compressed in range.
 enum class Stage : std::uint8_t { range_compressed, range_doppler, migration_corrected };
@@ -101,7 +122,7 @@ enum class Stage : std::uint8_t { range_compressed, range_doppler, migration_cor
 /// Stops the first burst at a stage. Doppler rises with the rows, and has the centroid in the middle.
 Plan plan_stage(const Radar& radar, const FocusOptions& options, Stage stage);
 
-/// The adjoint for one burst: from `burst_rows` rows of a scene to their echoes.
+/// The adjoint of chirp scaling for one burst: from `burst_rows` rows of a scene to their echoes.
 Plan reversed(const Plan& plan, std::size_t burst);
 
 } // namespace phasor::sar

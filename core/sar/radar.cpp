@@ -13,6 +13,24 @@ std::string hertz(double value) {
 
 } // namespace
 
+Range Radar::whole_track(double range) const {
+    const auto under_beam = [&](double time, double edge) {
+        return speed * time + range * tangent(centroid + steering_rate() * time + edge * beam_bandwidth / 2);
+    };
+    const double half = echoes.rows / prf / 2;
+    const double later_bursts = (bursts - 1) * burst_period * speed;
+    if (mode == Mode::scansar) {
+        return {under_beam(half, -1), under_beam(-half, 1) + later_bursts};
+    }
+    return {under_beam(-half, 1), under_beam(half, -1) + later_bursts};
+}
+
+bool Radar::records_whole(double range, double along_track) const {
+    const Range track = whole_track(range);
+    return std::abs(range - reference_range()) <= whole_width() / 2 && along_track >= track.low &&
+           along_track <= track.high;
+}
+
 void require_focusable(const Radar& radar) {
     const auto refuse_if = [](bool wrong, const std::string& why) {
         if (wrong) {
@@ -32,7 +50,7 @@ void require_focusable(const Radar& radar) {
                           hertz(radar.beam_bandwidth), hertz(radar.prf)));
     refuse_if(radar.sine(std::abs(radar.centroid)) > widest_sine || radar.sine(radar.widest_doppler()) > widest_sine,
               fmt::format("a Doppler of {} looks more than 30 degrees from broadside at this speed and carrier, which "
-                          "chirp scaling cannot focus",
+                          "Phasor cannot focus",
                           hertz(std::fmax(std::abs(radar.centroid), radar.widest_doppler()))));
     refuse_if(radar.mode == Mode::sliding && radar.steering_factor > 0.98,
               "sliding spotlight needs a steering-factor below 1; 0.98 at most");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/parameter.hpp"
 #include "core/base/shape.hpp"
 #include "core/base/units.hpp"
 
@@ -10,7 +11,7 @@ namespace phasor::sar {
 /// In the order of the `mode` parameter's choices.
 enum class Mode : std::uint8_t { stripmap, sliding, scansar, tops };
 
-/// Of the angle from broadside that chirp scaling can focus.
+/// Of the angle from broadside that can be focused.
 inline constexpr double widest_sine = 0.5;
 
 /// A radar on a straight track, and the echoes that it recorded. All in SI.
@@ -41,15 +42,20 @@ struct Radar {
     /// Of the angle from broadside at which this Doppler frequency is seen.
     [[nodiscard]] double sine(double doppler) const { return wavelength() * doppler / (2 * speed); }
     [[nodiscard]] double cosine(double doppler) const { return std::sqrt(1 - sine(doppler) * sine(doppler)); }
+    [[nodiscard]] double tangent(double doppler) const { return sine(doppler) / cosine(doppler); }
 
     /// The closest range of what the middle sample shows at the beam's centre.
     [[nodiscard]] double reference_range() const {
         return (near_range + middle_sample() * range_spacing()) * cosine(centroid);
     }
     /// From the beam's centre passing a target at the reference range, to the radar passing it.
-    [[nodiscard]] double squint_time() const { return reference_range() * sine(centroid) / cosine(centroid) / speed; }
-    /// How fast a target's Doppler falls, at the reference range.
-    [[nodiscard]] double doppler_rate() const { return 2 * speed * speed / (wavelength() * reference_range()); }
+    [[nodiscard]] double squint_time() const { return reference_range() * tangent(centroid) / speed; }
+    /// How fast a target's Doppler falls, at the reference range and the beam's centre.
+    [[nodiscard]] double doppler_rate() const {
+        return 2 * speed * speed * std::pow(cosine(centroid), 3) / (wavelength() * reference_range());
+    }
+    /// Of a pulse within its burst.
+    [[nodiscard]] double time_of(double pulse) const { return (pulse - middle_pulse()) / prf; }
 
     [[nodiscard]] bool is_steered() const { return mode == Mode::sliding || mode == Mode::tops; }
     /// How fast the beam's Doppler centre rises.
@@ -73,10 +79,17 @@ struct Radar {
     [[nodiscard]] double whole_length() const {
         return speed * steering_factor * std::abs(echoes.rows / prf - dwell_time());
     }
-    /// The metres in range whose echoes lie whole within the window.
+    /// The metres of closest range whose echoes lie whole within the window.
     [[nodiscard]] double whole_width() const {
-        return greater((echoes.columns - pulse_length * sample_rate) * range_spacing() - 2 * migration(), 0.0);
+        return greater(compressed_width() - 2 * migration(), 0.0) * cosine(widest_doppler());
     }
+    /// The metres of slant range over which a whole pulse fits in the window.
+    [[nodiscard]] double compressed_width() const {
+        return (echoes.columns - pulse_length * sample_rate) * range_spacing();
+    }
+    /// The places along the track that the bursts record whole at a closest range. If none, `low` is above `high`.
+    [[nodiscard]] Range whole_track(double range) const;
+    [[nodiscard]] bool records_whole(double range, double along_track) const;
 
     /// The two-way amplitude pattern, at a Doppler counted from the centroid.
     [[nodiscard]] double pattern(double doppler) const {

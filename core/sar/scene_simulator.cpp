@@ -93,7 +93,7 @@ HostArray simulate_scene(const Radar& radar, const Reflectivity& scene, Revisit 
     Radar uncorrected = radar;
     uncorrected.antenna_length = 0;
     const Window band(WindowKind::rectangle);
-    Plan plan = plan_focusing(uncorrected, {band, band});
+    Plan plan = plan_chirp_scaling(uncorrected, {band, band});
     apply_beam(plan, radar);
     const HostArray ground = speckled(plan, scene, revisit, progress);
 

@@ -33,16 +33,14 @@ void add_echo(const Radar& radar, const PointTarget& target, double delay, doubl
 
 std::vector<PointTarget> target_grid(const Radar& radar, int per_side) {
     constexpr double fill = 0.93;
-    const double later_bursts = (radar.bursts - 1) * radar.burst_period * radar.speed;
-    const double half_length = fill * (radar.whole_length() + later_bursts) / 2;
     const double half_width = fill * radar.whole_width() / 2;
     std::vector<PointTarget> targets;
     const auto place = [&](int index) { return per_side > 1 ? 2.0 * index / (per_side - 1) - 1 : 0; };
     for (int row = 0; row < per_side; ++row) {
         for (int column = 0; column < per_side; ++column) {
             const double range = radar.reference_range() + place(column) * half_width;
-            targets.push_back({range, radar.speed * radar.squint_time() * range / radar.reference_range() +
-                                          later_bursts / 2 + place(row) * half_length});
+            const auto [low, high] = radar.whole_track(range);
+            targets.push_back({range, (low + high + place(row) * fill * std::abs(high - low)) / 2});
         }
     }
     return targets;
