@@ -1,6 +1,8 @@
 #include "core/sar/chip.hpp"
 
+#include "core/base/cpu.hpp"
 #include "core/base/vectorised.hpp"
+#include "core/sar/spectral_gap.hpp"
 
 #include <array>
 
@@ -22,45 +24,38 @@ double carrier(const std::vector<Complex<float>>& pixels, Shape shape, Pixel ste
     return std::atan2(sum.im, sum.re) / (2 * pi);
 }
 
-/// Transforms each row about its carrier, into frequencies from -n/2 to n/2, and transposes.
-std::vector<Complex<float>> spectra_of_rows(const std::vector<Complex<float>>& values, Shape shape, double carrier) {
-    const int n = shape.columns;
-    const Shape turned{n + 1, shape.rows};
-    std::vector<Complex<float>> spectra(turned.size());
-    std::vector<Complex<float>> wave(n);
-    for (int bin = 0; bin <= n; ++bin) {
-        const float scale = (bin % n == 0 ? 0.5F : 1.0F) / static_cast<float>(n);
-        for (int i = 0; i < n; ++i) {
-            wave[i] = unit_phasor<float>(-(carrier + 1.0 * bin / n - 0.5) * i) * scale;
-        }
-        for (int row = 0; row < shape.rows; ++row) {
-            const Complex<float>* line = &values[shape.index(row, 0)];
-            float re = 0;
-            float im = 0;
-            PHASOR_VECTOR_REDUCTION(reduction(+ : re, im))
-            for (int i = 0; i < n; ++i) {
-                re += line[i].re * wave[i].re - line[i].im * wave[i].im;
-                im += line[i].re * wave[i].im + line[i].im * wave[i].re;
-            }
-            spectra[turned.index(bin, row)] = {re, im};
-        }
+/// About the carriers, with the frequency -1/2 in row and column 0.
+std::vector<Complex<float>> spectrum_of(std::vector<Complex<float>> values, Shape shape) {
+    const double across = carrier(values, shape, {0, 1}) - 0.5;
+    const double down = carrier(values, shape, {1, 0}) - 0.5;
+    const float scale = 1 / static_cast<float>(shape.size());
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        const auto [row, column] = shape.pixel(index);
+        values[index] = values[index] * unit_phasor<float>(-down * row - across * column) * scale;
     }
-    return spectra;
+    Cpu::transform_rows(values.data(), shape, FftDirection::forward);
+    Cpu::transform_columns(values.data(), shape, FftDirection::forward);
+    return values;
 }
 
 } // namespace
 
 Chip::Chip(const std::vector<Complex<float>>& pixels, Shape shape) : shape_(shape) {
-    const auto half_done = spectra_of_rows(pixels, shape, carrier(pixels, shape, {0, 1}));
-    const auto spectrum = spectra_of_rows(half_done, {shape.columns + 1, shape.rows}, carrier(pixels, shape, {1, 0}));
+    const auto spectrum = spectrum_of(pixels, shape);
+    const std::vector<int> gap = spectral_gap(spectrum, shape);
     const Shape bins{shape.rows + 1, shape.columns + 1};
     const Shape padded{bins.rows, divide_up(bins.columns, group) * group};
     real_.resize(padded.size());
     imaginary_.resize(padded.size());
+    first_bins_.assign(gap.begin(), gap.end());
+    first_bins_.resize(divide_up(bins.rows, group) * group, first_bins_.back());
     for (std::size_t index = 0; index < bins.size(); ++index) {
         const auto [row, column] = bins.pixel(index);
-        real_[padded.index(row, column)] = spectrum[index].re;
-        imaginary_[padded.index(row, column)] = spectrum[index].im;
+        const int bin = wrapped((first_bins_[row] + column) % shape.columns, shape.columns);
+        const float share = (row % shape.rows == 0 ? 0.5F : 1) * (column % shape.columns == 0 ? 0.5F : 1);
+        const Complex<float> value = spectrum[shape.index(row % shape.rows, bin)] * share;
+        real_[padded.index(row, column)] = value.re;
+        imaginary_[padded.index(row, column)] = value.im;
     }
 }
 
@@ -68,19 +63,20 @@ double Chip::power(double row, double column) const {
     const Shape padded{shape_.rows + 1, static_cast<int>(real_.size()) / (shape_.rows + 1)};
     Complex<float> total{};
     vectorised([&](auto) {
-        const auto waves = [](int first, int side, double place) {
-            const double step = place / side;
+        const auto waves = [](int first, auto turns) {
             Complex<Lanes<float, group>> parts;
             for_lanes<group>([&](int lane) {
-                const Complex<float> wave = unit_phasor<float>((first + lane) * step - place / 2);
+                const Complex<float> wave = unit_phasor<float>(turns(first + lane));
                 parts.re[lane] = wave.re;
                 parts.im[lane] = wave.im;
             });
             return parts;
         };
+        const double row_step = row / shape_.rows;
+        const double column_step = column / shape_.columns;
         std::array<Complex<Lanes<float, group>>, largest_side / group + 1> down;
         for (int y = 0; y < padded.rows; y += group) {
-            down[y / group] = waves(y, shape_.rows, row);
+            down[y / group] = waves(y, [&](int bin) { return bin * row_step + first_bins_[bin] * column_step; });
         }
         Complex<Vector<float, group>> sums{};
         for (int x = 0; x < padded.columns; x += group) {
@@ -93,7 +89,7 @@ double Chip::power(double row, double column) const {
                 parts = {parts[0] + real * wave.re, parts[1] + imaginary * wave.im, parts[2] + real * wave.im,
                          parts[3] + imaginary * wave.re};
             }
-            const auto across = waves(x, shape_.columns, column);
+            const auto across = waves(x, [&](int bin) { return bin * column_step; });
             sums.add_product({parts[0] - parts[1], parts[2] + parts[3]},
                              {load_vector<group>(&across.re[0]), load_vector<group>(&across.im[0])});
         }

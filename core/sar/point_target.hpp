@@ -1,25 +1,14 @@
 #pragma once
 
-#include "core/base/parameter.hpp"
 #include "core/base/progress.hpp"
 #include "core/base/raster.hpp"
-#include "core/sar/chip.hpp"
+#include "core/sar/lobes.hpp"
 
+#include <functional>
 #include <optional>
 #include <string>
 
 namespace phasor::sar {
-
-/// Along one line of side lobes.
-struct LobeFigures {
-    double pslr_db;
-    double islr_db;
-    double width; ///< at half power, in pixels
-    Range main_lobe;
-    // The cut, from its peak.
-    std::vector<double> distances;
-    std::vector<double> levels_db;
-};
 
 struct TargetResponse {
     double row = 0;
@@ -37,8 +26,13 @@ inline constexpr int usual_chip = 64;
 struct TargetSearch {
     int most;
     int chip;
-    double azimuth_chirp = 0; ///< the plan's, if it is known; it would alias the far side lobes in a chip
-    int largest_chip = 0;     ///< that it may double to, where side lobes are cut off
+    /// It would alias the far side lobes in a chip. Unless the plan gives it, it is found from each chip.
+    std::optional<double> azimuth_chirp;
+    int largest_chip = 0;                ///< that it may double to, where side lobes are cut off
+    double shear = 0;                    ///< the plan's: the chirp is level along it
+    std::optional<double> squint_cosine; ///< found from the side lobes, unless it is given
+    /// From a pixel to the nearest seam between bursts, if there are any.
+    std::function<double(Pixel)> rows_to_seam;
 };
 
 /// How the figures are defined, to print beside them.
