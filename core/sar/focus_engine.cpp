@@ -1,6 +1,6 @@
 #include "core/base/search.hpp"
 #include "core/formats/staged_input.hpp"
-#include "core/sar/centroid.hpp"
+#include "core/sar/diagnosis.hpp"
 #include "core/sar/image_analysis.hpp"
 #include "core/sar/input.hpp"
 
@@ -43,6 +43,46 @@ PlainFrame raw_frame(const Radar& radar) {
                              : PlainAxis{"Along track", "m", -radar.middle_pulse() * spacing, spacing}};
 }
 
+std::optional<Note> note_on_route(Route route, bool in_place, const Plan& plan) {
+    if (route == Route::host) {
+        return Note("the padded arrays do not fit the card, so they are focused on the CPU");
+    }
+    if (route == Route::blocks) {
+        return Note("the padded array does not fit in memory, so it is focused in blocks");
+    }
+    if (route == Route::in_place && !in_place) {
+        return Note("memory is short, so the echoes are moved in again for each run, and focused in place");
+    }
+    if (plan.stolt && in_place) {
+        return Note("these echoes need Stolt mapping, which does not work in place");
+    }
+    return std::nullopt;
+}
+
+ImageOrigin origin_of(const Radar& radar, const FocusOptions& options, const Plan& plan, InputScale scale) {
+    std::vector<int> seams;
+    for (const BurstPlan& burst : std::span(plan.bursts).subspan(1)) {
+        seams.push_back(burst.first_row);
+    }
+    const auto rows_to_seam = [seams, shear = plan.stolt ? plan.shear : 0, middle = plan.middle_sample](Pixel pixel) {
+        double nearest = HUGE_VAL;
+        for (const int seam : seams) {
+            nearest = lesser(nearest, std::abs(pixel.row - seam - shear * (pixel.column - middle)));
+        }
+        return nearest;
+    };
+    const double cosine = radar.cosine(radar.centroid);
+    return {
+        .range = {{options.range_window, 2 * radar.bandwidth() * plan.frame.x.step / speed_of_light}},
+        .azimuth = {{options.azimuth_window, radar.target_bandwidth() * plan.frame.y.step / (radar.speed * cosine)}},
+        .search = {.azimuth_chirp = plan.azimuth_chirp,
+                   .shear = plan.shear,
+                   .squint_cosine = cosine,
+                   .rows_to_seam = rows_to_seam},
+        .is_fully_focused = [radar](double range, double along) { return radar.records_whole(range, along); },
+        .scale = scale};
+}
+
 class FocusEngine final : public Engine {
 public:
     explicit FocusEngine(Factory<Focuser> make_focuser) : staged_(std::move(make_focuser)) {}
@@ -57,21 +97,26 @@ public:
         Result result{.parameters = settings.values()};
         prepare(settings, in_place, result, progress);
         focused_.emplace(settings, input_groups(settings));
-        HostArray& echoes = staged_.input();
+        HostArray& echoes = staged_.input().array;
         result.add_notes(echoes.notes);
         radar.echoes = one_burst(echoes.shape, radar.bursts);
         radar.antenna_length = settings.text("scalloping") == "keep" ? 0 : radar.antenna_length;
+        const auto given = settings.optional_number("doppler-centroid");
+        radar.centroid = given.value_or(0);
         require_focusable(radar);
+        const bool is_contradicted = compare_with_echoes(radar, settings, result, progress);
 
         progress.begin("Focusing");
         StageTimer timer;
         const FocusOptions options = options_from(settings);
-        if (const auto given = settings.optional_number("doppler-centroid")) {
-            radar.centroid = *given;
-        } else {
-            const CentroidEstimate estimate = estimate_centroid(radar, echoes.pairs());
-            radar.centroid = estimate.hertz;
+        if (!given) {
+            CentroidEstimate estimate = estimate_centroid({radar, echoes.pairs()}, Effort::glance);
             if (!estimate.is_sure) {
+                estimate = diagnosis(radar, settings).estimate();
+            }
+            radar.centroid =
+                estimate.is_sure || !is_contradicted ? estimate.hertz : std::remainder(estimate.hertz, radar.prf);
+            if (!estimate.is_sure && !is_contradicted) {
                 settle_ambiguity(radar, options, in_place, result, progress);
             }
             timer.finish("centroid");
@@ -86,21 +131,15 @@ public:
         auto pixels = in_place ? focuser.focus_in_place({echoes.pairs(), echoes.shape.size()}, plan, timer, progress)
                                : focuser.focus(plan, timer, progress);
 
-        if (const Route route = focuser.route(); route > (in_place ? Route::in_place : Route::resident)) {
-            result.notes.emplace_back(
-                route == Route::blocks
-                    ? "the padded array does not fit in memory, so it is focused in blocks"
-                    : "memory is short, so the echoes are moved in again for each run, and focused in place");
+        if (const auto note = note_on_route(focuser.route(), in_place, plan)) {
+            result.add_note(*note);
         }
         Layer image{.name = "image", .title = "Focused", .unit = "dB", .frame = plan.frame};
         if (plan.whole.shape.size() > 0) {
             image.outlines = {plan.whole};
         }
         analysis_.begin(result, settings, std::move(image), std::move(pixels),
-                        {{{options.range_window, radar.bandwidth() / radar.sample_rate}},
-                         {{options.azimuth_window, radar.target_bandwidth() * plan.frame.y.step / radar.speed}},
-                         plan.azimuth_chirp},
-                        focuser, timer);
+                        origin_of(radar, options, plan, staged_.input().scale), focuser, timer);
         radar_ = radar;
         describe(plan, result);
         return result;
@@ -119,13 +158,14 @@ public:
         if (wanted == stage_layers.end()) {
             layer.frame = raw_frame(radar_);
             layer.fill(staged_.processor().loaded());
-            return;
+        } else {
+            progress.begin("Focusing");
+            const Plan plan = plan_stage(radar_, options_from(analysis_.settings()), wanted->stage);
+            StageTimer timer;
+            layer.frame = plan.frame;
+            layer.fill(staged_.processor().focus(plan, timer, progress));
         }
-        progress.begin("Focusing");
-        const Plan plan = plan_stage(radar_, options_from(analysis_.settings()), wanted->stage);
-        StageTimer timer;
-        layer.frame = plan.frame;
-        layer.fill(staged_.processor().focus(plan, timer, progress));
+        layer = in_file_units(std::move(layer), staged_.input().scale);
     }
 
     void check(Result& result, Progress& progress) override { analysis_.check(result, staged_.processor(), progress); }
@@ -139,25 +179,59 @@ private:
         staged_.prepare(
             settings, input_groups(settings), result, progress,
             [&] { return load_echoes(settings, staged_.factory(), progress); },
-            [&](Focuser& focuser, const HostArray& echoes) {
+            [&](Focuser& focuser, const Samples& echoes) {
                 if (!in_place) {
-                    focuser.load({echoes.pairs(), echoes.shape.size()}, echoes.shape);
+                    focuser.load({echoes.array.pairs(), echoes.array.shape.size()}, echoes.array.shape);
                 }
             },
-            [&](const HostArray& echoes) {
-                return static_cast<double>(echoes.shape.size()) * (settings.text("autofocus") == "none" ? 30 : 600);
+            [&](const Samples& echoes) {
+                return static_cast<double>(echoes.array.shape.size()) *
+                       (settings.text("autofocus") == "none" ? 30 : 600);
             });
         if (in_place) {
             staged_.mark_spent();
         }
     }
 
-    /// Of the first burst, which is enough.
+    /// Made once for each input and radar.
+    const Diagnosis& diagnosis(const Radar& radar, const Settings& settings) {
+        std::vector<std::string_view> groups = input_groups(settings);
+        groups.insert(groups.end(), {"Radar", "Bursts"});
+        if (InputIdentity identity(settings, groups); !diagnosis_ || diagnosis_->first != identity) {
+            diagnosis_.emplace(std::move(identity),
+                               Diagnosis({radar, staged_.input().array.pairs()}, settings.is_simulated()));
+        }
+        return diagnosis_->second;
+    }
+
+    /// Notes a parameter that the echoes contradict. Returns whether there is one.
+    bool compare_with_echoes(const Radar& radar, const Settings& settings, Result& result, Progress& progress) {
+        const auto centroid = settings.optional_number("doppler-centroid");
+        if (settings.is_simulated() && (!centroid || *centroid == settings.number("squint"))) {
+            return false;
+        }
+        progress.begin("Checking");
+        const Stopwatch watch;
+        const Diagnosis& found = diagnosis(radar, settings);
+        result.milliseconds.load += result.milliseconds.load > 0 ? watch.milliseconds() : 0;
+        auto note = found.on_radar(radar, settings);
+        if (!note && centroid) {
+            note = found.on_centroid(radar);
+        }
+        if (note) {
+            result.add_note(*note);
+        }
+        return note.has_value();
+    }
+
+    /// Of the first burst, which is enough. It counts seconds and metres, so that a finer grid does not raise it.
     double entropy_with(Radar trial, const FocusOptions& options, Progress& progress) {
         trial.bursts = 1;
         StageTimer timer;
         Focuser& focuser = staged_.processor();
-        return focuser.power_sums(*focuser.focus(plan_focusing(trial, options), timer, progress)).entropy();
+        const Plan plan = plan_focusing(trial, options);
+        return focuser.power_sums(*focuser.focus(plan, timer, progress)).entropy() +
+               std::log(plan.frame.x.step * plan.frame.y.step / trial.speed);
     }
 
     /// A doubtful centroid stays only if it focuses better than its alias nearest zero.
@@ -165,6 +239,12 @@ private:
                           Progress& progress) {
         Radar broadside = radar;
         broadside.centroid = std::remainder(radar.centroid, radar.prf);
+        if (!shows_range_walk(broadside)) {
+            throw UsageError(
+                fmt::format("the Doppler centroid is {:.1f} Hz plus a whole number of PRFs, which so short "
+                            "an aperture cannot tell; set doppler-centroid",
+                            broadside.centroid));
+        }
         const bool can_try =
             !in_place && std::abs(radar.centroid) > radar.prf / 2 && radar.sine(radar.widest_doppler()) < widest_sine;
         if (!can_try || entropy_with(broadside, options, progress) < entropy_with(radar, options, progress)) {
@@ -202,8 +282,8 @@ private:
         result.input_summary = fmt::format("{}{} pulses x {} samples", bursts, plan.input.rows, plan.input.columns);
         result.image_summary = fmt::format("{} x {} pixels of {:.4g} x {:.4g} m", plan.image.rows, plan.image.columns,
                                            plan.frame.y.step, plan.frame.x.step);
-        result.plan_summary = fmt::format("chirp scaling, {}, on {}{} x {}", settings.text("mode"), bursts,
-                                          plan.padded.rows, plan.padded.columns);
+        result.plan_summary = fmt::format("{}, {}, on {}{} x {}", plan.stolt ? "Stolt mapping" : "chirp scaling",
+                                          settings.text("mode"), bursts, plan.padded.rows, plan.padded.columns);
         result.metrics.insert(
             result.metrics.end(),
             {{"doppler_centroid", "Doppler centroid", radar_.centroid, fmt::format("{:.1f} Hz", radar_.centroid)},
@@ -219,8 +299,9 @@ private:
         }
     }
 
-    StagedInput<HostArray, Focuser> staged_;
+    StagedInput<Samples, Focuser> staged_;
     ImageAnalysis analysis_;
+    std::optional<std::pair<InputIdentity, Diagnosis>> diagnosis_;
 
     // Of the latest run.
     Radar radar_;

@@ -16,10 +16,11 @@ namespace {
 Amplitudes read_amplitudes(const std::string& path, Progress& progress) {
     HostArray array = read_array(path, {}, {}, progress);
     blank_non_finite(array);
+    const InputScale scale = normalise(array, array.is_complex ? Magnitudes::amplitudes : Magnitudes::powers);
     const std::size_t size = array.shape.size();
     return amplitudes_of(array.is_complex ? HostPixels(std::vector(array.pairs(), array.pairs() + size))
                                           : HostPixels(std::vector(array.numbers.data(), array.numbers.data() + size)),
-                         array.shape);
+                         array.shape, scale);
 }
 
 } // namespace
@@ -37,40 +38,44 @@ void ImageAnalysis::begin(Result& result, const Settings& settings, Layer image,
     result.take_times(timer);
     image.fill(std::move(pixels));
     if (image.statistics.count < image.raster->shape().size() || !std::isfinite(image.statistics.maximum)) {
-        throw Error("the image's power is too large for single precision; scale the input down");
+        throw Error("some of the input's values are too large beside the rest for single precision; they may be "
+                    "fill values");
     }
     result.layers.push_back(std::move(image));
+    for (Layer& layer : result.layers) {
+        layer = in_file_units(std::move(layer), origin_.scale);
+    }
 }
 
 void ImageAnalysis::check(Result& result, Focuser& focuser, Progress& progress) {
     progress.begin("Measuring");
     const Stopwatch watch;
-    const Raster& image = *result.layer("image").raster;
-    targets_ = measure_targets(image, search(), &progress);
-    report_targets(result, settings_, targets_);
-    add_sharpness(result, focuser.power_sums(image));
+    const auto image = in_working_units(result.layer("image")).layer.raster;
+    const Layer main = in_working_units(result.layers.front()).layer;
+    targets_ = measure_targets(*image, search(), &progress);
+    report_targets(result, settings_, targets_, origin_);
+    add_sharpness(result, focuser.power_sums(*image));
     if (const auto entropy = result.metric("entropy"); entropy && result.headline.empty()) {
         result.headline = fmt::format("entropy {:.3f}", *entropy);
     }
     progress.throw_if_cancelled();
-    add_radiometric_resolution(result);
-    compare(result, progress);
+    add_radiometric_resolution(result, main);
+    compare(result, *main.raster, progress);
     result.milliseconds.check = watch.milliseconds();
 }
 
-void ImageAnalysis::compare(Result& result, Progress& progress) {
+void ImageAnalysis::compare(Result& result, const Raster& main, Progress& progress) {
     auto reference = std::exchange(previous_, std::nullopt);
     if (settings_.text("compare") == "none") {
         return;
     }
-    const Raster& main = *result.layers.front().raster;
-    Amplitudes image = amplitudes_of(main.to_host(), main.shape());
+    Amplitudes image = amplitudes_of(main.to_host(), main.shape(), origin_.scale);
     if (settings_.names_file("compare")) {
         add_similarity(result, image, read_amplitudes(settings_.text("compare"), progress));
         return;
     }
     if (reference) {
-        add_similarity(result, image, *reference);
+        add_similarity(result, image, *std::move(reference));
     } else {
         result.notes.emplace_back("there is no previous run yet; the next will be compared with this one");
     }
@@ -79,8 +84,11 @@ void ImageAnalysis::compare(Result& result, Progress& progress) {
 
 TargetSearch ImageAnalysis::search() const {
     const auto chip = settings_.optional_integer("chip");
-    return {settings_.integer("targets"), chip.value_or(usual_chip), origin_.azimuth_chirp,
-            chip.value_or(2 * usual_chip)};
+    TargetSearch search = origin_.search;
+    search.most = settings_.integer("targets");
+    search.chip = chip.value_or(usual_chip);
+    search.largest_chip = chip.value_or(Chip::largest_side);
+    return search;
 }
 
 /// A click on a view of the whole image misses by many pixels, so a listed target wins over its own side lobes.
@@ -100,7 +108,7 @@ TargetResponse ImageAnalysis::target_near(const Raster& image, Pixel click) cons
 }
 
 Inspection ImageAnalysis::inspect(const Result& result, const std::optional<Pick>& pick) const {
-    const Layer& image = result.layer("image");
+    const Layer image = in_working_units(result.layer("image")).layer;
     const Pixel click = place_on(image, pick).value_or(Place{image.statistics.peak}).start;
     return view_target(target_near(*image.raster, click), image, origin_);
 }

@@ -22,7 +22,7 @@ public:
 private:
     [[nodiscard]] TargetSearch search() const;
     [[nodiscard]] TargetResponse target_near(const Raster& image, Pixel click) const;
-    void compare(Result& result, Progress& progress);
+    void compare(Result& result, const Raster& main, Progress& progress);
 
     Settings settings_{{}, {}};
     ImageOrigin origin_;

@@ -59,32 +59,40 @@ std::vector<std::string_view> input_groups(const Settings& settings) {
     return {array_group};
 }
 
-HostArray read_image(const Settings& settings, Progress& progress) {
-    HostArray array = read_array(settings.input(), array_selection(settings), {.complex = true}, progress);
-    if (lesser(array.shape.rows, array.shape.columns) < 2) {
-        throw Error(settings.input() + ": the array is a single line; this needs two axes");
-    }
+Samples read_image(const std::string& path, const Settings& settings, Progress& progress) {
+    HostArray array = read_array(path, array_selection(settings), {.complex = true}, progress);
     blank_non_finite(array);
-    return array;
+    const InputScale scale = normalise(array);
+    return {std::move(array), scale};
 }
 
-HostArray load_echoes(const Settings& settings, const Factory<Focuser>& make_focuser, Progress& progress) {
+Samples read_two_axes(const Settings& settings, Progress& progress) {
+    Samples samples = read_image(settings.input(), settings, progress);
+    if (lesser(samples.array.shape.rows, samples.array.shape.columns) < 2) {
+        throw Error(settings.input() + ": the array is a single line; this needs two axes");
+    }
+    return samples;
+}
+
+Samples load_echoes(const Settings& settings, const Factory<Focuser>& make_focuser, Progress& progress) {
     if (settings.is_simulated()) {
         HostArray echoes = simulate(settings, make_focuser, progress);
         add_noise(echoes, settings.number("noise"));
-        return echoes;
+        return {std::move(echoes), {}};
     }
-    HostArray stored = read_image(settings, progress);
+    Samples samples = read_two_axes(settings, progress);
+    HostArray& stored = samples.array;
     remove_offset(stored);
+    swap_iq_if_asked(stored, settings);
     if (settings.text("axes") == "pulse,sample") {
-        return stored;
+        return samples;
     }
     HostArray echoes(Shape{stored.shape.columns, stored.shape.rows}, true);
     echoes.notes = stored.notes;
     Cpu::for_each(echoes.shape, [&](int pulse, int sample) {
         echoes.pairs()[echoes.shape.index(pulse, sample)] = stored.pairs()[stored.shape.index(sample, pulse)];
     });
-    return echoes;
+    return {std::move(echoes), samples.scale};
 }
 
 } // namespace phasor::sar

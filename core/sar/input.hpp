@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/array_file.hpp"
+#include "core/formats/input_scale.hpp"
 #include "core/sar/engine.hpp"
 
 namespace phasor::sar {
@@ -11,9 +11,17 @@ Radar radar_from(const Settings& settings);
 /// The groups of parameters that decide the input.
 std::vector<std::string_view> input_groups(const Settings& settings);
 
-HostArray read_image(const Settings& settings, Progress& progress);
+/// Complex samples in working units.
+struct Samples {
+    HostArray array;
+    InputScale scale;
+};
+
+Samples read_image(const std::string& path, const Settings& settings, Progress& progress);
+/// The input, which must not be a single line.
+Samples read_two_axes(const Settings& settings, Progress& progress);
 
 /// Read or simulated.
-HostArray load_echoes(const Settings& settings, const Factory<Focuser>& make_focuser, Progress& progress);
+Samples load_echoes(const Settings& settings, const Factory<Focuser>& make_focuser, Progress& progress);
 
 } // namespace phasor::sar

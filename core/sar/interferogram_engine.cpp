@@ -1,8 +1,6 @@
 #include "core/base/host_arrays.hpp"
-#include "core/formats/array_file.hpp"
-#include "core/formats/array_repairs.hpp"
 #include "core/formats/staged_input.hpp"
-#include "core/sar/engine.hpp"
+#include "core/sar/input.hpp"
 #include "core/sar/looks.hpp"
 
 #include <fmt/format.h>
@@ -11,20 +9,20 @@ namespace phasor::sar {
 namespace {
 
 struct ImagePair {
-    std::array<Layer, 2> images;
+    std::array<Layer, 2> images; ///< in working units
+    std::array<InputScale, 2> scales;
     std::vector<std::string> notes;
 };
 
-Layer image_from_file(const Settings& settings, const std::string& path, std::vector<std::string>& notes,
-                      Progress& progress) {
-    HostArray array = read_array(path, array_selection(settings), {.complex = true}, progress);
-    blank_non_finite(array);
+WorkingLayer image_from_file(const Settings& settings, const std::string& path, std::vector<std::string>& notes,
+                             Progress& progress) {
+    const auto [array, scale] = read_image(path, settings, progress);
     for (const std::string& note : array.notes) {
         notes.push_back(fmt::format("{}: {}", path, note));
     }
     Layer image{.unit = "dB", .frame = array.frame};
     image.fill(raster_of_block(array.pairs(), array.shape.columns, array.shape));
-    return image;
+    return {std::move(image), scale};
 }
 
 ImagePair load_pair(const Settings& settings, Progress& progress) {
@@ -34,10 +32,13 @@ ImagePair load_pair(const Settings& settings, Progress& progress) {
     ImagePair loaded;
     auto& pair = loaded.images;
     for (std::size_t index = 0; index < 2; ++index) {
-        pair[index] = settings.is_linked()
-                          ? settings.feeds()[index].result->layer(settings.feeds()[index].layer)
-                          : image_from_file(settings, index == 0 ? settings.input() : settings.text("second"),
-                                            loaded.notes, progress);
+        WorkingLayer image =
+            settings.is_linked()
+                ? in_working_units(settings.feeds()[index].result->layer(settings.feeds()[index].layer))
+                : image_from_file(settings, index == 0 ? settings.input() : settings.text("second"), loaded.notes,
+                                  progress);
+        pair[index] = std::move(image.layer);
+        loaded.scales[index] = image.scale;
         pair[index].name = index == 0 ? "first" : "second";
         pair[index].title = index == 0 ? "First image" : "Second image";
         if (!pair[index].raster->is_complex()) {
@@ -49,6 +50,18 @@ ImagePair load_pair(const Settings& settings, Progress& progress) {
                                 first.columns, second.rows, second.columns));
     }
     return loaded;
+}
+
+/// Puts the interferogram in the files' units, if single precision can hold it in those.
+void restore_units(Result& result, InputScale scale) {
+    constexpr double widest_db = 600; // amplitudes of 1e-30 to 1e30
+    Layer& products = result.layer("interferogram");
+    if (scale.exponent == 0 || std::abs(products.statistics.maximum + scale.decibels()) <= widest_db) {
+        products = in_file_units(std::move(products), scale);
+    } else {
+        result.notes.emplace_back(
+            fmt::format("the interferogram is multiplied by 2^{} to fit single precision", -scale.exponent));
+    }
 }
 
 class InterferogramEngine final : public Engine {
@@ -86,7 +99,10 @@ public:
         add({.name = "phase", .title = "Phase", .unit = "rad", .look = Look::angles}, fringes.phase);
         add({.name = "coherence", .title = "Coherence"}, fringes.coherence);
         add({.name = "interferogram", .title = "Interferogram", .unit = "dB"}, fringes.products);
-        result.layers.insert(result.layers.end(), {first, second});
+        const auto [first_scale, second_scale] = staged_.input().scales;
+        restore_units(result, {first_scale.exponent + second_scale.exponent});
+        result.layers.insert(result.layers.end(),
+                             {in_file_units(first, first_scale), in_file_units(second, second_scale)});
         result.main_layer = "interferogram";
 
         const Statistics& coherence = result.layer("coherence").statistics;

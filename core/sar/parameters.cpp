@@ -1,7 +1,7 @@
 #include "core/sar/parameters.hpp"
 
 #include "core/base/window.hpp"
-#include "core/formats/array_file.hpp"
+#include "core/formats/array_repairs.hpp"
 
 namespace phasor::sar {
 namespace {
@@ -152,8 +152,8 @@ Parameters target_parameters() {
          .initial = "auto",
          .allowed = {8, 256},
          .slider = {16, 128},
-         .help = "Pixels along each side of the piece that is measured around a peak. auto is 64, or 128 if the side "
-                 "lobes need it."},
+         .help = "Pixels along each side of the piece that is measured around a peak. auto is 64, and doubles along "
+                 "an axis, up to 512, where the side lobes need it."},
         limit("pslr-limit", "PSLR", "-20"),
         limit("islr-limit", "ISLR", "-15"),
     };
@@ -184,6 +184,7 @@ ParameterGroup echo_file_parameters() {
     ParameterGroup group = array_parameters();
     group.parameters.push_back(
         choice_parameter("axes", "Axes", {"pulse,sample", "sample,pulse"}, "Their order in the file."));
+    group.parameters.push_back(swap_iq_parameter());
     return group;
 }
 

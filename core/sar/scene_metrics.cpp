@@ -27,9 +27,8 @@ void add_sharpness(Result& result, const PowerSums& sums) {
     }
 }
 
-void add_radiometric_resolution(Result& result) {
+void add_radiometric_resolution(Result& result, const Layer& layer) {
     constexpr Shape squares{8, 8};
-    const Layer& layer = result.layers.front();
     const Region area = layer.outlines.empty() ? Region{{}, layer.raster->shape()} : layer.outlines.front();
     const Shape square{lesser(area.shape.rows, 24), lesser(area.shape.columns, 24)};
     std::vector<double> spreads;
@@ -57,8 +56,8 @@ void add_radiometric_resolution(Result& result) {
     }
 }
 
-Amplitudes amplitudes_of(const HostPixels& pixels, Shape shape) {
-    Amplitudes amplitudes{shape, std::vector<float>(shape.size())};
+Amplitudes amplitudes_of(const HostPixels& pixels, Shape shape, InputScale scale) {
+    Amplitudes amplitudes{shape, std::vector<float>(shape.size()), scale};
     if (const auto* complex = std::get_if<std::vector<Complex<float>>>(&pixels)) {
         std::ranges::transform(*complex, amplitudes.values.begin(),
                                [](Complex<float> z) { return std::sqrt(z.norm()); });
@@ -69,12 +68,16 @@ Amplitudes amplitudes_of(const HostPixels& pixels, Shape shape) {
     return amplitudes;
 }
 
-void add_similarity(Result& result, const Amplitudes& image, const Amplitudes& reference) {
+void add_similarity(Result& result, const Amplitudes& image, Amplitudes reference) {
     if (image.shape != reference.shape) {
         result.notes.push_back(
             fmt::format("no MSE, PSNR or SSIM: this image is {} x {}, and the one to compare is {} x {}",
                         image.shape.rows, image.shape.columns, reference.shape.rows, reference.shape.columns));
         return;
+    }
+    if (const int exponent = reference.scale.exponent - image.scale.exponent; exponent != 0) {
+        std::ranges::transform(reference.values, reference.values.begin(),
+                               [&](float value) { return std::ldexp(value, exponent); });
     }
     const auto [mse, psnr, ssim] = similarity(image.values, reference.values, image.shape);
     if (!std::isfinite(ssim) || !std::isfinite(mse)) {

@@ -40,7 +40,8 @@ bool meets_limits(const TargetResponse& target, const Settings& settings) {
 
 } // namespace
 
-void report_targets(Result& result, const Settings& settings, const std::vector<TargetResponse>& targets) {
+void report_targets(Result& result, const Settings& settings, const std::vector<TargetResponse>& targets,
+                    const ImageOrigin& origin) {
     const bool has_limits = settings.optional_number("pslr-limit") || settings.optional_number("islr-limit");
     Table table{.name = "targets",
                 .caption = measuring_convention(settings.optional_integer("chip")),
@@ -67,8 +68,8 @@ void report_targets(Result& result, const Settings& settings, const std::vector<
     Markers passing{has_limits ? "pass" : "measured", has_limits ? Markers::Tone::good : Markers::Tone::neutral};
     Markers failing{"fail", Markers::Tone::bad};
     for (const TargetResponse& target : targets) {
-        std::vector<Value>& row =
-            table.rows.emplace_back(std::vector<Value>{target.row, target.column, target.power_db});
+        std::vector<Value>& row = table.rows.emplace_back(
+            std::vector<Value>{target.row, target.column, target.power_db + origin.scale.decibels()});
         for (const auto& figures : {target.range, target.azimuth}) {
             const LobeFigures shown = figures.value_or(LobeFigures{NAN, NAN, NAN});
             row.insert(row.end(), {shown.pslr_db, shown.islr_db, shown.width});
@@ -76,11 +77,10 @@ void report_targets(Result& result, const Settings& settings, const std::vector<
         const bool fails = has_limits && !meets_limits(target, settings);
         row.insert(row.end(), {fails ? "fail" : has_limits ? "pass" : "", target.flaw});
         if (in_metres) {
-            const bool is_partial = std::ranges::any_of(image.outlines, [&](const Region& whole) {
-                return !whole.shape.holds(static_cast<int>(target.row) - whole.first.row,
-                                          static_cast<int>(target.column) - whole.first.column);
-            });
-            row.insert(row.end(), {frame.x.at(target.column), frame.y.at(target.row), is_partial ? "partial" : ""});
+            const double range = frame.x.at(target.column);
+            const double along_track = frame.y.at(target.row);
+            const bool is_partial = origin.is_fully_focused && !origin.is_fully_focused(range, along_track);
+            row.insert(row.end(), {range, along_track, is_partial ? "partial" : ""});
         }
         (fails ? failing : passing).points.push_back({target.column, target.row});
     }
@@ -93,6 +93,8 @@ void report_targets(Result& result, const Settings& settings, const std::vector<
     if (const auto range = result.metric("range_pslr_db"), azimuth = result.metric("azimuth_pslr_db");
         range && azimuth) {
         result.headline = fmt::format("PSLR {:.1f} dB", greater(*range, *azimuth));
+    } else if (settings.integer("targets") > 0) {
+        result.headline = "no point target";
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/inspection.hpp"
 #include "core/base/window.hpp"
+#include "core/formats/input_scale.hpp"
 #include "core/sar/point_target.hpp"
 
 namespace phasor::sar {
@@ -16,7 +17,10 @@ struct IdealResponse {
 struct ImageOrigin {
     std::optional<IdealResponse> range;
     std::optional<IdealResponse> azimuth;
-    double azimuth_chirp = 0;
+    TargetSearch search{}; ///< what the plan says of the image's geometry
+    /// Of a closest range and a place along the track.
+    std::function<bool(double, double)> is_fully_focused;
+    InputScale scale;
 };
 
 /// The oversampled chip with its contours, and the two cuts beside theory.

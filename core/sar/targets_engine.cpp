@@ -17,12 +17,12 @@ public:
         }
         Result result{.parameters = settings.values()};
         staged_.prepare(
-            settings, input_groups(settings), result, progress, [&] { return read_image(settings, progress); },
-            [](Focuser& focuser, const HostArray& image) {
-                focuser.load({image.pairs(), image.shape.size()}, image.shape);
+            settings, input_groups(settings), result, progress, [&] { return read_two_axes(settings, progress); },
+            [](Focuser& focuser, const Samples& image) {
+                focuser.load({image.array.pairs(), image.array.shape.size()}, image.array.shape);
             },
-            [](const HostArray& image) { return 4.0 * static_cast<double>(image.shape.size()); });
-        const HostArray& input = staged_.input();
+            [](const Samples& image) { return 4.0 * static_cast<double>(image.array.shape.size()); });
+        const auto& [input, scale] = staged_.input();
         result.input_summary = fmt::format("{} rows x {} columns", input.shape.rows, input.shape.columns);
         result.add_notes(input.notes);
 
@@ -30,7 +30,7 @@ public:
         auto pixels = staged_.processor().loaded();
         timer.finish("copy");
         analysis_.begin(result, settings, {.name = "image", .title = "Image", .unit = "dB", .frame = input.frame},
-                        std::move(pixels), {}, staged_.processor(), timer);
+                        std::move(pixels), {.scale = scale}, staged_.processor(), timer);
         return result;
     }
 
@@ -43,7 +43,7 @@ public:
     }
 
 private:
-    StagedInput<HostArray, Focuser> staged_;
+    StagedInput<Samples, Focuser> staged_;
     ImageAnalysis analysis_;
 };
 

@@ -1,0 +1,150 @@
+#include "core/sar/diagnosis.hpp"
+
+#include "core/formats/array_repairs.hpp"
+#include "core/sar/pulse_pairs.hpp"
+#include "core/sar/sightings.hpp"
+
+#include <fmt/format.h>
+
+namespace phasor::sar {
+namespace {
+
+Radar with_centroid(Radar radar, double centroid) {
+    radar.centroid = std::abs(radar.sine(centroid)) <= widest_sine ? centroid : 0;
+    return radar;
+}
+
+/// Of powers over a spectrum's mean.
+bool is_clearly_above(double power, double gap) {
+    return power > 1.2 * gap + 0.1;
+}
+
+std::optional<Note> note_on_mode(const Radar& radar, double drift) {
+    constexpr double alike = 0.1; // steering factors this near cannot be told apart
+    constexpr Range accepted{0.02, 50};
+    const double factor = round_to_digits(1 + drift / radar.doppler_rate(), 2);
+    if (std::abs(factor - radar.steering_factor) < alike * radar.steering_factor) {
+        return std::nullopt;
+    }
+    if (std::abs(factor - 1) < alike) {
+        return Note("the Doppler centroid does not drift, so the beam was probably not steered",
+                    {{"mode", "stripmap"}});
+    }
+    const std::string drifts = fmt::format("the Doppler centroid drifts by {:.3g} kHz/s, as in {}", drift / 1000,
+                                           factor > 1 ? "TOPS" : "spotlight");
+    if (factor < accepted.low || factor > accepted.high) {
+        return Note(drifts + ", but at a rate that no steering-factor gives");
+    }
+    return Note(fmt::format("{} with a steering-factor of about {}", drifts, factor),
+                {{"mode", factor > 1 ? "tops" : "sliding"}, {"steering-factor", fmt::format("{}", factor)}});
+}
+
+} // namespace
+
+Diagnosis::Diagnosis(const Echoes& echoes, bool are_simulated)
+    : estimate_(estimate_centroid(echoes)), estimated_(with_centroid(echoes.radar, estimate_.hertz)),
+      spectrum_(echoes, estimated_.steering_rate()) {
+    if (are_simulated) {
+        return;
+    }
+    try_other_signs(echoes);
+    if (!signs_.reverses_chirp && !signs_.swaps_iq) {
+        look_for_drift({estimated_, echoes.samples});
+    }
+}
+
+/// Swapping I and Q reverses the chirps in range and in azimuth, and a wrong chirp-rate only the first.
+void Diagnosis::try_other_signs(const Echoes& echoes) {
+    constexpr double clearly = 1.6;
+    double to_beat = clearly * estimate_.match;
+    for (const Signs signs : {Signs{true, false}, Signs{false, true}, Signs{true, true}}) {
+        Echoes other{echoes.radar, echoes.samples, signs.swaps_iq};
+        other.radar.chirp_rate *= signs.reverses_chirp ? -1 : 1;
+        const CentroidEstimate found =
+            estimate_centroid(other, estimate_.is_seen ? Effort::glance : Effort::second_look);
+        if (found.is_seen && found.match > to_beat) {
+            to_beat = found.match;
+            signs_ = signs;
+        }
+    }
+}
+
+void Diagnosis::look_for_drift(const Echoes& echoes) {
+    constexpr double least_agreement = 4.5;
+    constexpr double clearly = 2;
+    constexpr double least_prfs = 0.6;
+    const PulsePairs pulses(echoes);
+    const double given = echoes.radar.steering_rate();
+    const double found = pulses.best_rate();
+    const bool is_better = pulses.agreement(found) > greater(least_agreement, clearly * pulses.agreement(given)) &&
+                           std::abs(found - given) * pulses.duration() > least_prfs * echoes.radar.prf;
+    if (!is_better && estimate_.is_sure && !estimate_.is_disputed) {
+        return;
+    }
+    const Sightings sightings(echoes);
+    // One target's Doppler falls in any mode, so the pulses' drift counts only for a scene that fills the beam, and
+    // only if the radar's own rate leaves echoes all round the PRF.
+    if (is_better && !sightings.are_few() && pulses.all_follow(found) && !sightings.rule_out(found)) {
+        if (const BeamSpectrum best(echoes, found);
+            best.is_broad() && is_clearly_above(spectrum_.floor(), best.floor())) {
+            const bool may_be_fixed = !is_clearly_above(BeamSpectrum(echoes, 0).floor(), best.floor());
+            drift_ = may_be_fixed ? 0 : found;
+            return;
+        }
+    }
+    if (sightings.rule_out(given)) {
+        drift_ = sightings.rate();
+    }
+}
+
+std::optional<Note> Diagnosis::on_radar(const Radar& radar, const Settings& settings) const {
+    if (drift_) {
+        return note_on_mode(radar, *drift_);
+    }
+    Remedy remedy = signs_.swaps_iq ? swap_iq_remedy(settings) : Remedy{};
+    if (signs_.reverses_chirp) {
+        remedy["chirp-rate"] = fmt::format("{:.12g}", -radar.chirp_rate);
+        return Note(signs_.swaps_iq
+                        ? "I and Q are probably swapped, and the chirp-rate has the wrong sign as well: the "
+                          "echoes focus in range but not in azimuth"
+                        : "the chirp-rate probably has the wrong sign: the echoes focus with the other",
+                    remedy);
+    }
+    if (signs_.swaps_iq) {
+        return Note("I and Q are probably swapped: the echoes focus the other way round", remedy);
+    }
+    return std::nullopt;
+}
+
+std::optional<Note> Diagnosis::on_centroid(const Radar& radar) const {
+    // In PRFs. A scene's bright parts can pull the estimate towards the beam's edge, but no further.
+    constexpr double alike = 0.1;
+    constexpr double beyond_beam = 0.6;
+    const double given = radar.centroid;
+    const double found = estimate_.hertz;
+    const auto prfs_off = [&](double centroid) {
+        return std::abs(estimate_.is_sure ? centroid - found : std::remainder(centroid - found, radar.prf)) / radar.prf;
+    };
+    const bool cuts_beam = is_clearly_above(spectrum_.opposite(given), spectrum_.opposite(found));
+    if (prfs_off(given) < (cuts_beam ? alike : beyond_beam)) {
+        return std::nullopt;
+    }
+    const double best = estimate_.is_sure ? found : given + std::remainder(found - given, radar.prf);
+    const auto note = [&](std::string_view cause, double mended) {
+        return Note(fmt::format("the echoes have a Doppler centroid of {:.0f} Hz{}; the doppler-centroid of {:g} Hz {}",
+                                found, estimate_.is_sure ? "" : " plus a whole number of PRFs", given, cause),
+                    {{"doppler-centroid", fmt::format("{:.7g}", mended)}});
+    };
+    if (prfs_off(-given) < alike) {
+        return note("probably has the wrong sign", -given);
+    }
+    if (estimate_.is_sure && given != 0 && prfs_off(given * radar.prf) < beyond_beam) {
+        return note("is probably counted in PRFs", prfs_off(given * radar.prf) < alike ? given * radar.prf : best);
+    }
+    if (const double whole = std::round((found - given) / radar.prf); prfs_off(given + whole * radar.prf) < alike) {
+        return note(fmt::format("has the wrong ambiguity, by {:.0f} PRF", std::abs(whole)), given + whole * radar.prf);
+    }
+    return note("does not fit them", best);
+}
+
+} // namespace phasor::sar

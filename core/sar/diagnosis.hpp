@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/base/note.hpp"
+#include "core/base/settings.hpp"
+#include "core/sar/beam_spectrum.hpp"
+#include "core/sar/centroid.hpp"
+
+#include <optional>
+
+namespace phasor::sar {
+
+/// What a sample of the echoes says of the radar's parameters. It does not depend on the centroid that is given.
+class Diagnosis {
+public:
+    /// Simulated echoes were made with this very radar, so only their centroid is looked at.
+    Diagnosis(const Echoes& echoes, bool are_simulated);
+
+    [[nodiscard]] const CentroidEstimate& estimate() const { return estimate_; }
+
+    /// On the chirp's sign, the order of I and Q, or the mode, if the echoes contradict them.
+    [[nodiscard]] std::optional<Note> on_radar(const Radar& radar, const Settings& settings) const;
+    /// On a centroid that was given, if they contradict it.
+    [[nodiscard]] std::optional<Note> on_centroid(const Radar& radar) const;
+
+private:
+    struct Signs {
+        bool reverses_chirp = false;
+        bool swaps_iq = false;
+    };
+
+    void try_other_signs(const Echoes& echoes);
+    void look_for_drift(const Echoes& echoes);
+
+    CentroidEstimate estimate_;
+    Radar estimated_; ///< with that centroid
+    BeamSpectrum spectrum_;
+    Signs signs_;
+    std::optional<double> drift_; ///< of the centroid, in Hz/s, where it is not the mode's
+};
+
+} // namespace phasor::sar

@@ -1,0 +1,62 @@
+#include "core/sar/sightings.hpp"
+
+#include "core/sar/aliases.hpp"
+
+#include <algorithm>
+
+namespace phasor::sar {
+
+Sightings::Sightings(const Echoes& echoes) : radar_(echoes.radar) {
+    constexpr int pairs = 32;
+    constexpr double least_walk = 0.6; // samples; a short gap fits within a short dwell
+    radar_.mode = Mode::stripmap;
+    const int pulses = LookPair::pulses(radar_);
+    const auto gap = static_cast<int>(clamped<double>(gap_for_walk(radar_, least_walk), pulses, radar_.echoes.rows));
+    const int room = radar_.echoes.rows - gap - pulses;
+    double best = 0;
+    double perfect = 0;
+    for (int pair = 0; pair < pairs && room > pairs; ++pair) {
+        const LookPair looks(echoes, spread_row(pair, pairs, room), gap, 0.5);
+        const double near = radar_.centroid + std::remainder(looks.baseband() - radar_.centroid, radar_.prf);
+        const std::vector<Radar> candidates = aliases(radar_, near, usual_ambiguity);
+        const std::vector<double> matches = matches_of(looks, candidates);
+        best += std::ranges::max(matches);
+        perfect += looks.perfect_match();
+        if (const Winner winner(matches, looks.chance()); winner.is_clear) {
+            all_.push_back({looks.time(), candidates[winner.index].centroid});
+        }
+    }
+    constexpr double beyond_speckle = 0.3; // which differs from one look to the next
+    are_few_ = best > beyond_speckle * perfect;
+}
+
+bool Sightings::rule_out(double rate) const {
+    constexpr double usual_beam = 0.8; // of the PRF; a narrower one may have been given only for the window
+    std::vector<double> offsets;
+    for (const auto [time, doppler] : all_) {
+        offsets.push_back(doppler - rate * time);
+    }
+    std::ranges::sort(offsets);
+    // One stray at each end does not count.
+    return offsets.size() >= 4 &&
+           offsets.end()[-2] - offsets[1] > greater(radar_.beam_bandwidth, usual_beam * radar_.prf);
+}
+
+std::optional<double> Sightings::rate() const {
+    Sighting mean{};
+    for (const auto [time, doppler] : all_) {
+        mean.time += time / static_cast<double>(all_.size());
+        mean.doppler += doppler / static_cast<double>(all_.size());
+    }
+    // A feature's own Doppler falls while it is seen, which would bias a plain fit. Its place does not change.
+    double rise = 0;
+    double run = 0;
+    for (const auto [time, doppler] : all_) {
+        const double place = time - mean.time + (doppler - mean.doppler) / radar_.doppler_rate();
+        rise += place * (doppler - mean.doppler);
+        run += place * (time - mean.time);
+    }
+    return run > 0 && !rule_out(rise / run) ? std::optional(rise / run) : std::nullopt;
+}
+
+} // namespace phasor::sar
