@@ -98,10 +98,41 @@ TEST_P(SarEngine, FlawedTargetsAreFlaggedAndTheRestMeasured) {
     const Result result = measure(scene, {{"pslr-limit", "-12"}, {"targets", "3"}});
     EXPECT_EQ(cell(result, 0, "verdict"), Value("pass"));
     EXPECT_EQ(cell(result, 1, "flaw"), Value("at the image's edge"));
-    EXPECT_EQ(cell(result, 2, "flaw"), Value("no null in azimuth"));
+    EXPECT_THAT(std::get<std::string>(cell(result, 2, "flaw")), testing::StartsWith("no null"));
     EXPECT_EQ(cell(result, 2, "verdict"), Value("fail"));
     EXPECT_TRUE(result.missed_a_limit);
     EXPECT_NEAR(measured(result, "range_pslr_db"), -13.26, 0.05);
+}
+
+TEST_P(SarEngine, ATargetThatMeetsMissingDataIsFlagged) {
+    for (const auto& [fill, first, flaw] : {std::tuple{0.0, 101, "main lobe meets missing data"},
+                                            {std::nan(""), 101, "main lobe meets missing data"},
+                                            {0.0, 105, "side lobes meet missing data"},
+                                            {0.0, 130, ""}}) {
+        const Result result = measure(
+            [&](double row, double column) {
+                return column >= first ? fill : sinc(0.8 * (row - 90.2)) * sinc(0.8 * (column - 100.4));
+            },
+            {{"pslr-limit", "-13"}});
+        EXPECT_EQ(cell(result, 0, "flaw"), Value(flaw));
+        EXPECT_EQ(result.missed_a_limit, first < 130);
+    }
+}
+
+TEST_P(SarEngine, OnlyCleanPointsCountInTheHeadline) {
+    const auto point = [](double row, double column) { return sinc(0.8 * row) * sinc(0.8 * column); };
+    const auto ship = [&](double row, double column) {
+        return point(row - 60, column - 60) + 0.7 * point(row - 62.2, column - 61.5) +
+               0.5 * point(row - 57, column - 58);
+    };
+    Random random(4);
+    EXPECT_EQ(measure([&](double, double) { return random.normal_pair().re; }).headline, "no point target");
+    EXPECT_EQ(measure(ship).headline, "no point target");
+    const Result both = measure(
+        [&](double row, double column) { return ship(row, column) + 0.8 * point(row - 140.3, column - 150.6); });
+    EXPECT_EQ(cell(both, 0, "flaw"), Value("not a clean point"));
+    EXPECT_NEAR(measured(both, "range_pslr_db"), -13.26, 0.05);
+    EXPECT_THAT(both.headline, testing::StartsWith("PSLR -13."));
 }
 
 TEST_P(SarEngine, SceneMetricsFollowTheirDefinitions) {
@@ -234,8 +265,8 @@ TEST_P(SarEngine, WrongParametersAreExplained) {
     EXPECT_FAILS_SAYING(run("sar", "preset:stripmap", {{"sample-rate", "50MHz"}}), "the pulse is aliased");
     EXPECT_FAILS_SAYING(run("sar", "preset:stripmap", {{"mode", "tops"}}), "missing: steering-factor");
     EXPECT_FAILS_SAYING(run("sar", "preset:sliding", {{"mode", "tops"}}), "above 1");
-    EXPECT_FAILS_SAYING(run("sar", "preset:scansar", {{"pulses", "100"}, {"squint", "5000"}}), "set doppler-centroid");
-    EXPECT_FAILS_SAYING(measure([](double, double) { return 1e20; }), "too large");
+    EXPECT_FAILS_SAYING(run("sar", "preset:scansar", {{"pulses", "40"}, {"squint", "5000"}}), "set doppler-centroid");
+    EXPECT_FAILS_SAYING(measure([](double row, double) { return row == 0 ? 3e38 : 1; }), "fill values");
 }
 
 TEST_P(SarEngine, ASlowAircraftFocusesThoughItsPrfIsFarAboveItsBeam) {

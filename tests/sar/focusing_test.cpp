@@ -258,7 +258,7 @@ TEST(Centroid, IsEstimatedWithItsAmbiguityInEveryMode) {
             Progress progress;
             const Radar radar = test_radar(mode, centroid);
             const auto echoes = simulate_echoes(radar, target_grid(radar, 3), progress);
-            EXPECT_NEAR(estimate_centroid(radar, echoes.pairs()).hertz, centroid, 30) << static_cast<int>(mode);
+            EXPECT_NEAR(estimate_centroid({radar, echoes.pairs()}).hertz, centroid, 30) << static_cast<int>(mode);
         }
     }
 }

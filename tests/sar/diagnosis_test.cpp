@@ -1,0 +1,228 @@
+#include "core/base/random.hpp"
+#include "core/formats/array_file.hpp"
+#include "tests/sar/echo_files.hpp"
+#include "tests/support/backends.hpp"
+#include "tests/support/checks.hpp"
+
+#include <fmt/format.h>
+
+namespace phasor::test {
+namespace {
+
+using namespace sar;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+constexpr std::array modes{Mode::stripmap, Mode::sliding, Mode::scansar, Mode::tops};
+
+Radar small_satellite(Mode mode, double centroid) {
+    const auto index = static_cast<std::size_t>(mode);
+    return {.mode = mode,
+            .echoes = {std::array{1536, 3584, 232, 742}[index], 640},
+            .carrier = 5.45e9,
+            .sample_rate = 66.5e6,
+            .prf = 3711,
+            .pulse_length = 4e-6,
+            .chirp_rate = 1.5e13,
+            .near_range = 204846,
+            .speed = 7568,
+            .centroid = centroid,
+            .steering_factor = std::array{1.0, 0.4, 1.0, 4.0}[index],
+            .beam_bandwidth = 2800};
+}
+
+Parameters changed(Parameters parameters, const Remedy& changes) {
+    for (const auto& [name, value] : changes) {
+        parameters[name] = value;
+    }
+    return parameters;
+}
+
+class SarDiagnosis : public BackendTest {
+protected:
+    static std::vector<Complex<float>> simulated(const Radar& radar, const std::string& scene) {
+        const Result result = run("sar", "simulation",
+                                  changed(parameters_of(radar), {{"scene", scene},
+                                                                 {"noise", "0.2"},
+                                                                 {"targets", "0"},
+                                                                 {"pulses", std::to_string(radar.echoes.rows)},
+                                                                 {"samples", std::to_string(radar.echoes.columns)},
+                                                                 {"squint", fmt::format("{}", radar.centroid)}}));
+        return std::get<std::vector<Complex<float>>>(result.layer("raw").raster->to_host());
+    }
+
+    static Result focus(const std::string& path, const Radar& radar, const Remedy& changes = {}) {
+        return run("sar", path, changed(changed(parameters_of(radar), {{"targets", "0"}}), changes), false);
+    }
+
+    static Result radarsat(const std::string& path, const char* near_range, const Remedy& changes = {}) {
+        return run("sar", path,
+                   changed({{"carrier", "5.3GHz"},
+                            {"sample-rate", "32.317MHz"},
+                            {"prf", "1256.98Hz"},
+                            {"pulse-length", "41.75us"},
+                            {"chirp-rate", "-0.72135e12"},
+                            {"speed", "7062"},
+                            {"near-range", near_range}},
+                           changes),
+                   false);
+    }
+
+    /// Without the note on the samples' offset.
+    static std::vector<std::string> complaints(const Result& result) {
+        std::vector<std::string> notes = notes_of(result);
+        std::erase_if(notes, [](const std::string& note) { return note.starts_with("an offset"); });
+        return notes;
+    }
+
+    ScratchFolder folder_;
+};
+ON_BOTH_BACKENDS(SarDiagnosis);
+
+TEST_P(SarDiagnosis, WrongSignsAreToldApartAndRightOnesLeftAlone) {
+    for (const Mode mode : modes) {
+        for (const auto& [scene, centroid] : {std::pair{"points", 0.0}, {"landscape", -5000.0}}) {
+            SCOPED_TRACE(testing::Message() << scene << ", mode " << static_cast<int>(mode));
+            const Radar radar = small_satellite(mode, centroid);
+            const std::string path = write_samples(folder_, simulated(radar, scene), radar.echoes);
+            EXPECT_THAT(complaints(focus(path, radar)), IsEmpty());
+            const Remedy reversed{{"chirp-rate", "-1.5e13"}};
+            EXPECT_EQ(remedies_of(focus(path, radar, reversed)), (Remedy{{"chirp-rate", "1.5e+13"}}));
+            EXPECT_EQ(remedies_of(focus(path, radar, {{"swap-iq", "yes"}})), (Remedy{{"swap-iq", "no"}}));
+            EXPECT_EQ(remedies_of(focus(path, radar, {{"swap-iq", "yes"}, {"chirp-rate", "-1.5e13"}})),
+                      (Remedy{{"chirp-rate", "1.5e+13"}, {"swap-iq", "no"}}));
+        }
+    }
+}
+
+TEST_P(SarDiagnosis, AGivenCentroidIsComparedWithTheEchoes) {
+    const Radar radar = small_satellite(Mode::stripmap, -9000);
+    for (const char* scene : {"points", "landscape"}) {
+        const std::string path = write_samples(folder_, simulated(radar, scene), radar.echoes);
+        for (const auto& [given, cause] : {std::pair{"9000", "wrong sign"},
+                                           {"-2.425", "counted in PRFs"},
+                                           {"-1578", "wrong ambiguity, by 2 PRF"},
+                                           {"-7800", "does not fit"}}) {
+            const Result result = focus(path, radar, {{"doppler-centroid", given}});
+            ASSERT_THAT(complaints(result), ElementsAre(HasSubstr(cause))) << scene;
+            EXPECT_NEAR(std::stod(remedies_of(result).at("doppler-centroid")), -9000, 150) << scene;
+        }
+        EXPECT_THAT(complaints(focus(path, radar, {{"doppler-centroid", "-8800"}})), IsEmpty());
+    }
+}
+
+TEST_P(SarDiagnosis, AToneDoesNotMoveTheCentroid) {
+    const Radar radar = small_satellite(Mode::stripmap, 5000);
+    std::vector<Complex<float>> samples = simulated(radar, "landscape");
+    const auto estimate = [&] {
+        return measured(focus(write_samples(folder_, samples, radar.echoes), radar, {{"doppler-centroid", "auto"}}),
+                        "doppler_centroid");
+    };
+    const double clean = estimate();
+    EXPECT_NEAR(clean, 5000, 100);
+    double power = 0;
+    for (const Complex<float> sample : samples) {
+        power += sample.norm() / static_cast<double>(samples.size());
+    }
+    for (const auto& [share, frequency] : {std::pair{0.1, 0.1234}, {1.0, -0.3071}}) {
+        for (std::size_t index = 0; index < samples.size(); ++index) {
+            const auto [pulse, sample] = radar.echoes.pixel(index);
+            samples[index] +=
+                unit_phasor<float>(0.1 * pulse + frequency * sample) * static_cast<float>(std::sqrt(share * power));
+        }
+        EXPECT_NEAR(estimate(), clean, 0.005 * radar.prf) << share;
+    }
+}
+
+TEST_P(SarDiagnosis, ASteeredBeamIsToldFromAFixedOne) {
+    for (const char* scene : {"points", "landscape"}) {
+        for (const auto& [mode, name] : {std::pair{Mode::tops, "tops"}, {Mode::sliding, "sliding"}}) {
+            Radar radar = small_satellite(mode, 300);
+            const std::string path = write_samples(folder_, simulated(radar, scene), radar.echoes);
+            radar.mode = Mode::stripmap;
+            Remedy remedy = remedies_of(focus(path, radar));
+            ASSERT_EQ(remedy["mode"], name) << scene;
+            const double tolerance = scene == std::string("points") ? 0.3 : 0.1; // three rows of them say little
+            EXPECT_NEAR(std::stod(remedy["steering-factor"]) / radar.steering_factor, 1, tolerance) << scene;
+        }
+    }
+    const Radar fixed = small_satellite(Mode::stripmap, 300);
+    EXPECT_EQ(remedies_of(focus(write_samples(folder_, simulated(fixed, "landscape"), fixed.echoes), fixed,
+                                {{"mode", "tops"}, {"steering-factor", "3"}})),
+              (Remedy{{"mode", "stripmap"}}));
+}
+
+/// Their Dopplers are nearly a PRF apart, so that the phase between pulses shows no drift.
+TEST_P(SarDiagnosis, TwoTargetsAreEnoughToShowTops) {
+    Radar radar{.mode = Mode::tops,
+                .echoes = {1400, 400},
+                .carrier = 5.3e9,
+                .sample_rate = 32e6,
+                .prf = 1700,
+                .pulse_length = 10e-6,
+                .chirp_rate = 2.6e12,
+                .near_range = 850e3,
+                .speed = 7100,
+                .steering_factor = 4,
+                .beam_bandwidth = 1190};
+    const std::string path = write_echoes(folder_, radar, {{851200, 0}, {850937, 7100}});
+    radar.mode = Mode::stripmap;
+    const Remedy unknown{{"doppler-centroid", "auto"}, {"beam-bandwidth", "auto"}, {"targets", "2"}};
+    const Result wrong = focus(path, radar, unknown);
+    ASSERT_THAT(complaints(wrong), ElementsAre(HasSubstr("as in TOPS")));
+    Remedy remedy = remedies_of(wrong);
+    EXPECT_NEAR(std::stod(remedy.at("steering-factor")), 4, 0.11);
+    remedy.insert(unknown.begin(), unknown.end());
+    const Result right = focus(path, radar, remedy);
+    EXPECT_NEAR(greater(figure(right, 0, "azimuth.position_m"), figure(right, 1, "azimuth.position_m")), 7100, 1);
+}
+
+TEST_P(SarDiagnosis, NoiseAndScatteredTargetsAccuseNothing) {
+    Random random(7);
+    for (int trial = 0; trial < 16; ++trial) {
+        Radar radar = small_satellite(modes[trial % 4], random.uniform(-12000, 12000));
+        radar.beam_bandwidth = random.uniform(0.55, 1) * radar.prf;
+        radar.echoes.rows *= radar.mode == Mode::stripmap ? 3 : 1;
+        std::vector<PointTarget> targets(std::array{0, 1, 3, 12}[trial / 4 % 4]);
+        for (PointTarget& target : targets) {
+            target = {radar.reference_range() + random.uniform(-400, 400),
+                      radar.speed * radar.squint_time() + random.uniform(-0.7, 0.7) * radar.whole_length()};
+        }
+        Progress progress;
+        HostArray echoes = simulate_echoes(radar, targets, progress);
+        add_noise(echoes, random.uniform(0.01, 1));
+        const std::string path =
+            write_samples(folder_, {echoes.pairs(), echoes.pairs() + echoes.shape.size()}, echoes.shape);
+        EXPECT_THAT(complaints(focus(path, radar)), IsEmpty()) << trial;
+    }
+}
+
+TEST_P(SarDiagnosis, RadarsatIsRightAsItIsAndItsFaultsAreNamed) {
+    SKIP_WITHOUT_REAL_DATA();
+    for (const auto& [name, range, centroid] : {std::tuple{"english_bay", "990384", -7055.1},
+                                                {"airport", "990430.3", -7011.4},
+                                                {"brackendale", "998501", -6989.5}}) {
+        SCOPED_TRACE(name);
+        const std::string path = real_data(fmt::format("sar/radarsat1/{}.mat", name)).string();
+        const Result result = radarsat(path, range);
+        EXPECT_NEAR(measured(result, "doppler_centroid"), centroid, 10);
+        EXPECT_THAT(complaints(result), IsEmpty());
+        EXPECT_EQ(result.headline == "no point target", name != std::string("airport")); // which has one lone point
+        EXPECT_THAT(complaints(radarsat(path, range, {{"doppler-centroid", "-6900"}})), IsEmpty());
+        EXPECT_EQ(remedies_of(radarsat(path, range, {{"chirp-rate", "0.72135e12"}})),
+                  (Remedy{{"chirp-rate", "-721350000000"}}));
+        EXPECT_EQ(remedies_of(radarsat(path, range, {{"swap-iq", "yes"}})), (Remedy{{"swap-iq", "no"}}));
+
+        Progress progress;
+        const HostArray all = read_array(path, {}, {.complex = true}, progress);
+        const Shape last{1024, all.shape.columns};
+        const Complex<float>* end = all.pairs() + all.shape.size();
+        EXPECT_NEAR(
+            measured(radarsat(write_samples(folder_, {end - last.size(), end}, last), range), "doppler_centroid"),
+            centroid, 150);
+    }
+}
+
+} // namespace
+} // namespace phasor::test
