@@ -182,6 +182,7 @@ TEST_F(Uvfits, FlagsChooseGroups) {
     };
     file_.tables["AIPS FG:1"] = flag_table({{}}); // older, so not in force
     EXPECT_THAT(left_by({{.antennas = {2, 0}}}), ElementsAre(2));
+    EXPECT_THAT(left_by({{.antennas = {0, 2}}}), ElementsAre(2));
     EXPECT_THAT(left_by({{.antennas = {3, 1}}}), ElementsAre(1, 3, 4));
     EXPECT_THAT(left_by({{.subarray = 2}}), ElementsAre(1, 2, 3));
     EXPECT_THAT(left_by({{.source = 2}, {.setup = 2}}), ElementsAre(1, 2, 3, 4));
@@ -205,6 +206,11 @@ TEST_F(Uvfits, FlagsChooseIfsChannelsAndCorrelations) {
     EXPECT_THAT(left_by({.channels = {2, 99}}), ElementsAre(1, 3));
     EXPECT_THAT(left_by({.bits = {0, 0, 1, 1}}), ElementsAre(1, 2, 3, 4));
     EXPECT_THAT(left_by({.bands = {1, 1}, .channels = {1, 1}, .bits = {0, 1, 0, 0}}), ElementsAre(2, 3, 4));
+
+    file_.axes[1] = {"STOKES", 1, -2}; // LL alone keeps the second bit
+    file_.groups = {{delay, 0, 0, 258, 1, 0, 2, 0, 3, 0, 4, 0}};
+    EXPECT_THAT(left_by({.bands = {2, 2}, .bits = {1, 0, 0, 0}}), ElementsAre(1, 2, 3, 4));
+    EXPECT_THAT(left_by({.bands = {2, 2}, .bits = {0, 1, 0, 0}}), ElementsAre(1, 2));
 }
 
 TEST_F(Uvfits, OneHandStandsInForStokesI) {

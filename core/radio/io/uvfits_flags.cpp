@@ -70,7 +70,7 @@ FlagTable::FlagTable(const FitsFile& file, const UvfitsHeader& header, double re
         }
         const bool is_always = start == 0 && end == 0;
         const int first = greater(whole(antennas[row][0]), 0);
-        const int second = first > 0 ? greater(whole(antennas[row][1]), 0) : 0;
+        const int second = greater(whole(antennas[row][1]), 0);
         rules_[std::minmax(first, second)].push_back(
             {.source = id(sources),
              .subarray = id(subarrays),
