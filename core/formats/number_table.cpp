@@ -152,6 +152,7 @@ public:
             }
         }
         table_.form = header_.form;
+        table_.titles = header_.titles;
         table_.unused_titles = header_.unused;
         return std::move(table_);
     }

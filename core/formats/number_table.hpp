@@ -32,7 +32,8 @@ struct NumberTable {
     std::size_t form = 0;
     bool has_header = false;
     std::vector<TableRow> rows;
-    bool has_spare_numbers = false; ///< beyond the header's titles, or else the form's columns
+    bool has_spare_numbers = false;  ///< beyond the header's titles, or else the form's columns
+    std::vector<std::string> titles; ///< one per column; empty where the header has none
     std::vector<std::string> unused_titles;
     std::vector<std::string> notes; ///< on what was assumed
 };

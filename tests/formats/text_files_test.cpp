@@ -4,6 +4,8 @@
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
 
+#include <fmt/format.h>
+
 namespace phasor::test {
 namespace {
 
@@ -132,6 +134,52 @@ TEST_F(TextFiles, AFluxCountsFromItsOwnFrequencyAndOtherColumnsAreNamed) {
                        {90 * degree, 0}, 4e8);
     EXPECT_DOUBLE_EQ(list.sources.at(0).flux, 2);
     EXPECT_THAT(list.notes, testing::ElementsAre("in sky.txt, these columns are not used: curvature"));
+}
+
+TEST_F(TextFiles, AFluxCountsFromTheFrequencyInItsTitle) {
+    for (const std::string title : {"flux_100MHz", "S_0.1GHz_Jy", "Flux 100 MHz (Jy)"}) {
+        const auto path = folder_.write("sky.txt", "ra,dec," + title + ",alpha\n90,0,8,-1\n");
+        EXPECT_DOUBLE_EQ(read_sky_model(path, {90 * degree, 0}, 4e8).sources.at(0).flux, 2) << title;
+    }
+}
+
+TEST_F(TextFiles, ACatalogueAsTheSkyLosesItsBeam) {
+    // A beam of 30 arcsec widens 72 by 40 to 78 by 50, and the peak is then 900 / 3900 of the flux.
+    const radio::SkyModel sources =
+        sky("ra_deg,dec_deg,flux_jy,peak_jy_per_beam,major_arcsec,minor_arcsec,peak_error_jy_per_beam\n"
+            "90,0,3.9,0.9,78,50,0.1\n90,1,-2,-2,36,25,0.1\n");
+    EXPECT_NEAR(sources.at(0).major / arcsecond, 72, 1e-9);
+    EXPECT_NEAR(sources.at(0).minor / arcsecond, 40, 1e-9);
+    EXPECT_EQ(sources.at(1).major, 0);
+    EXPECT_DOUBLE_EQ(sky("ra,dec,flux,peak,major\n90,0,3.9,0.9,78\n").at(0).major, 78 * arcsecond);
+}
+
+TEST_F(TextFiles, ASkyInOtherConventionsIsRefused) {
+    EXPECT_FAILS_SAYING(sky("RA_B1950 Dec_B1950 flux\n90.5 0 1\n"), "is of B1950");
+    EXPECT_FAILS_SAYING(sky("102:00:00 00:00:00 1\n"), "line 1: the right ascension is beyond 24 h");
+    EXPECT_FAILS_SAYING(sky("ra dec flux alpha\n90.5 0 1 -999\n"), "spectral index -999");
+    EXPECT_FAILS_SAYING(sky("90.5 0 1 0 0 0 1.4e9\n"), "check the columns");
+}
+
+TEST_F(TextFiles, ALayoutOnOtherAxesIsNotTakenForTheUsualOnes) {
+    const auto six_stations = [](std::array<double, 3> origin, double slope) {
+        std::string text;
+        for (const auto& [x, y] : {std::pair{0.5, 0.0}, {400, 0}, {0, 400}, {-400, 0}, {0, -400}, {90, 70}}) {
+            text += fmt::format("{:.1f} {:.1f} {:.1f}\n", origin[0] + x, origin[1] + y, origin[2] + slope * x);
+        }
+        return text;
+    };
+    EXPECT_EQ(layout("x y z\n" + six_stations({}, 0.1)).stations.at(1)[2], 40);
+    EXPECT_FAILS_SAYING(layout("x y z\n" + six_stations({}, 1.7)), "steeper than any ground");
+    EXPECT_EQ(layout("east north up\n" + six_stations({}, 1.7)).stations.at(1)[2], 680);
+
+    const std::string on_a_map = six_stations({5e5, 6.35e6, 20}, 0); // as far from the origin as the ground is
+    EXPECT_FAILS_SAYING(layout(on_a_map), "names east, north and up");
+    EXPECT_EQ(layout("easting northing height\n" + on_a_map).stations.at(1), (std::array{500400.0, 6.35e6, 20.0}));
+
+    const std::string kilometres = "0.05 6378.137 -0.01\n-0.05 6378.137 0.01\n";
+    EXPECT_FAILS_SAYING(layout(kilometres), "Earth-centred kilometres");
+    EXPECT_NEAR(layout("x_km y_km z_km\n" + kilometres).stations.at(1)[0], 50, 1e-6);
 }
 
 TEST_F(TextFiles, ARecipeCountsPathsFromItsOwnFolder) {

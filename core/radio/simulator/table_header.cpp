@@ -68,7 +68,7 @@ struct Title {
     /// Its place among the column's names. Long names may run on, as in "MajorAxis".
     [[nodiscard]] std::size_t rank_for(const TableColumn& column) const {
         const auto found = std::ranges::find_if(column.names, [&](const std::string& known) {
-            return name == known || (known.size() > 4 && name.starts_with(known));
+            return name == known || name + rest == known || (known.size() > 4 && name.starts_with(known));
         });
         return found == column.names.end() || is_uncertainty() ? absent : found - column.names.begin();
     }
@@ -136,6 +136,7 @@ TableHeader header_of(const Fields& texts, const std::vector<Title>& titles, con
             continue;
         }
         const Title& title = titles[places.front()];
+        header.titles[index] = texts[places.front()];
         if (places.size() > 1 && title.is_qualified(column)) {
             throw Error(fmt::format("both '{0}' and '{1}' may be {2}; call the right one {2}", texts[places[0]],
                                     texts[places[1]], column.names.front()));
@@ -172,7 +173,7 @@ std::optional<TableHeader> TableHeader::from_titles(const Fields& fields, const 
 }
 
 TableHeader TableHeader::in_order(const TableForm& columns, std::size_t first) {
-    TableHeader header{.guesses = Fields(columns.size()), .width = first};
+    TableHeader header{.titles = Fields(columns.size()), .guesses = Fields(columns.size()), .width = first};
     for (const TableColumn& column : columns) {
         header.places.push_back(column.need == TableColumn::Need::only_by_title ? absent : header.width++);
         header.scales.push_back(column.usual_scale());

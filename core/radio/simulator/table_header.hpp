@@ -23,6 +23,7 @@ struct TableHeader {
     std::size_t form = 0;
     std::vector<std::size_t> places;  ///< of each column among the fields
     std::vector<double> scales;       ///< to SI
+    std::vector<std::string> titles;  ///< for each column; empty if it has none
     std::vector<std::string> guesses; ///< for each column: its title, if the unit had to be assumed
     std::vector<std::string> unused;  ///< titles
     std::size_t width = 0;            ///< in fields
