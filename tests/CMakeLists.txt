@@ -56,11 +56,11 @@ add_executable(phasor-thread-tests EXCLUDE_FROM_ALL
 target_link_libraries(phasor-thread-tests PRIVATE fmt::fmt GTest::gtest_main)
 
 # For the preset "fuzz". It builds only the sources that the parsers need.
-file(GLOB parser_sources ../core/base/*.cpp ../core/formats/*.cpp)
+file(GLOB parser_sources ../core/base/*.cpp ../core/formats/*.cpp ../core/radio/io/*.cpp)
 list(FILTER parser_sources EXCLUDE REGEX "_writer|report_file")
 set_source_files_properties(../core/formats/casa_table.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
 add_executable(phasor-fuzzer EXCLUDE_FROM_ALL
-    fuzz/fuzzer.cpp fuzz/parsers.cpp support/files.cpp support/uvfits_builder.cpp ${parser_sources}
+    fuzz/fuzzer.cpp fuzz/parsers.cpp support/array_builder.cpp support/files.cpp support/uvfits_builder.cpp ${parser_sources}
     ../app/sweep_axis.cpp ../core/radio/array_layout.cpp ../core/radio/visibilities.cpp
 )
 target_include_directories(phasor-fuzzer SYSTEM PRIVATE ${GDAL_INCLUDE_DIRS})

@@ -34,7 +34,7 @@ int PlainAxis::decimals() const {
 
 std::optional<std::string> format_position(const Frame& frame, ImagePoint point) {
     if (const auto* plain = std::get_if<PlainFrame>(&frame)) {
-        if (plain->map && plain->x.unit == PlainFrame().x.unit) {
+        if (plain->map && plain->map->control_points.empty() && plain->x.unit == PlainFrame().x.unit) {
             const auto& to_map = plain->map->transform;
             return fmt::format("map {:.9g}, {:.9g}",
                                to_map[0] + to_map[1] * (point.x + 0.5) + to_map[2] * (point.y + 0.5),

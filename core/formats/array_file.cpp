@@ -1,5 +1,6 @@
 #include "core/formats/array_readers.hpp"
 #include "core/formats/files.hpp"
+#include "core/formats/input_files.hpp"
 #include "core/formats/offline.hpp"
 #include "core/formats/resident_array.hpp"
 
@@ -13,17 +14,28 @@ namespace {
 
 HostArray read_by_kind(const std::filesystem::path& path, const ArraySelection& selection, ArrayNeeds needs,
                        Progress& progress) {
+    const std::string extension = extension_of(path);
     if (selection.raw_type) {
-        return read_headerless(path, selection, progress);
+        HostArray array = read_headerless(path, selection, progress);
+        for (const std::filesystem::path& header : headers_of(path)) {
+            array.notes.push_back(fmt::format("{} is not applied, as raw-type is given", header.filename().string()));
+        }
+        return array;
     }
-    if (extension_of(path) == ".npy") {
-        return read_npy(path, needs, progress);
-    }
-    if (extension_of(path) == ".npz" || extension_of(path) == ".csv") {
+    if (extension == ".npz" || extension == ".csv") {
         throw Error("this format is not read; save the array as NPY or MAT");
     }
-    return extension_of(path) == ".mat" ? read_mat(path, selection, needs)
-                                        : read_offline([&] { return read_with_gdal(path, selection); });
+    if (extension == ".npy" || extension == ".mat") {
+        if (selection.band > 1) {
+            throw Error(fmt::format("this format has no bands; leave out {}band", selection.prefix));
+        }
+        return extension == ".npy" ? read_npy(path, needs, progress) : read_mat(path, selection, needs);
+    }
+    const std::filesystem::path data = data_file_of(path);
+    return read_offline([&] {
+        return holds_variables(data) ? read_variable(data, selection, needs, progress)
+                                     : read_raster(data, selection, needs, progress);
+    });
 }
 
 } // namespace
@@ -39,20 +51,23 @@ ParameterGroup array_parameters() {
          .label = "Variable",
          .kind = text,
          .initial = "auto",
-         .help = "Of a MAT file. auto takes its only complex array, or else its only array."},
+         .help = "Of a MAT, netCDF or HDF5 file, such as s.phase or group/phase. auto takes its only complex array, or "
+                 "else its only array."},
         {.name = "band",
          .label = "Band",
          .kind = integer,
          .initial = "auto",
          .allowed = {1, 65535},
          .slider = {1, 8},
-         .help = "Of a file that GDAL reads. auto takes the only one, or the second of an ISCE or ROI_PAC pair."},
+         .help = "Of a file that GDAL reads. auto takes the only one, a pair of I and Q, or the second of an ISCE or "
+                 "ROI_PAC pair."},
         {.name = "raw-type",
          .label = "Raw type",
          .kind = choice,
          .initial = "auto",
          .choices = choices,
-         .help = "Reads the file as headerless rows of this type. auto expects a known format."},
+         .help = "Reads the file as headerless rows of this type. auto expects a known format. alt-line and alt-sample "
+                 "are SNAPHU's pairs of floats, of which the second is read."},
         {.name = "width",
          .label = "Width",
          .kind = integer,
@@ -94,6 +109,15 @@ std::vector<double> without_spare_axes(std::vector<double> lengths, ArrayNeeds n
         lengths.insert(lengths.begin(), 1);
     }
     return lengths;
+}
+
+void reverse_rows(HostArray& array) {
+    float* numbers = array.numbers.data();
+    const Shape stored{array.shape.rows, array.shape.columns * array.parts()};
+    for (int row = 0; row < stored.rows / 2; ++row) {
+        std::swap_ranges(numbers + stored.index(row, 0), numbers + stored.index(row + 1, 0),
+                         numbers + stored.index(stored.rows - 1 - row, 0));
+    }
 }
 
 HostArray::HostArray(const std::vector<double>& axis_lengths, bool complex) : is_complex(complex) {
@@ -142,6 +166,9 @@ HostArray read_array(const std::filesystem::path& path, const ArraySelection& se
         if (array.lengths.size() > needs.most_axes) {
             throw Error(fmt::format("the array has {} axes; this needs two", array.lengths.size()));
         }
+        if (!needs.applies_unit && !array.is_complex && !array.unit.empty() && array.unit != "1") {
+            array.notes.push_back(fmt::format("the file gives the unit of its values as '{}'", array.unit));
+        }
         return array;
     });
 }
@@ -150,7 +177,7 @@ HostArray read_picture(const std::filesystem::path& path, Progress& progress) {
     if (extension_of(path) == ".npy" || extension_of(path) == ".mat") {
         return read_array(path, {}, {}, progress);
     }
-    return naming_the_file(path, [&] { return read_offline([&] { return read_picture_with_gdal(path); }); });
+    return naming_the_file(path, [&] { return read_offline([&] { return read_raster_picture(path, progress); }); });
 }
 
 } // namespace phasor

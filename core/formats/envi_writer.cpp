@@ -1,4 +1,5 @@
 #include "core/formats/files.hpp"
+#include "core/formats/georeference.hpp"
 #include "core/formats/layer_file.hpp"
 
 #include <fmt/format.h>
@@ -6,9 +7,24 @@
 namespace phasor {
 namespace {
 
+/// ENVI counts pixels from 1, and has only latitude and longitude for them.
+std::string point_lines(const Georeference& map) {
+    if (!map.system.starts_with("GEOG")) {
+        throw Error("its control points are not in latitude and longitude; write it as GeoTIFF, which keeps them");
+    }
+    std::vector<std::string> lines;
+    for (const auto& [column, row, place] : own_control_points(map)) {
+        lines.push_back(fmt::format(" {}, {}, {}, {}", column + 1, row + 1, place[1], place[0]));
+    }
+    return fmt::format("geo points = {{\n{}}}\n", fmt::join(lines, ",\n"));
+}
+
 std::string map_lines(const PlainFrame& frame) {
     if (!frame.map) {
         return "";
+    }
+    if (!frame.map->control_points.empty()) {
+        return point_lines(*frame.map);
     }
     const auto& to_map = frame.map->transform;
     const std::string& system = frame.map->system;

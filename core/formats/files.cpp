@@ -46,6 +46,8 @@ void rethrow_naming(const fs::path& path) {
         throw;
     } catch (const Cancelled&) {
         throw;
+    } catch (const UnknownFormat& error) {
+        throw UnknownFormat(fmt::format("{}: {}", path.string(), error.what()));
     } catch (const Error& error) {
         throw Error(fmt::format("{}: {}", path.string(), error.what()));
     } catch (const std::exception& error) { // a library's words alone would not tell

@@ -12,6 +12,12 @@
 
 namespace phasor {
 
+/// No reader knows the file.
+class UnknownFormat : public Error {
+public:
+    using Error::Error;
+};
+
 /// Throws an Error that says why, unless `path` exists and may be read.
 void require_readable(const std::filesystem::path& path);
 

@@ -1,5 +1,7 @@
 #include "core/formats/input_identity.hpp"
 
+#include "core/formats/input_files.hpp"
+
 namespace phasor {
 
 InputIdentity::InputIdentity(const Settings& settings, std::span<const std::string_view> groups)
@@ -9,9 +11,8 @@ InputIdentity::InputIdentity(const Settings& settings, std::span<const std::stri
     }
     std::error_code unreadable; // the reader will say why
     for (const std::filesystem::path& path : settings.files(groups)) {
-        auto& newest = modified.emplace_back(std::filesystem::last_write_time(path, unreadable));
-        for (const auto& entry : std::filesystem::directory_iterator(path, unreadable)) {
-            newest = std::max(newest, entry.last_write_time(unreadable));
+        for (const std::filesystem::path& file : evident_files_of(path)) {
+            modified.push_back(std::filesystem::last_write_time(file, unreadable));
         }
     }
 }

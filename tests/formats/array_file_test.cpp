@@ -2,13 +2,12 @@
 #include "core/base/device_raster.hpp"
 #include "core/formats/array_file.hpp"
 #include "core/formats/array_repairs.hpp"
+#include "tests/support/array_builder.hpp"
 #include "tests/support/checks.hpp"
+#include "tests/support/command_line.hpp"
 #include "tests/support/files.hpp"
 
-#include <fmt/format.h>
 #include <matio.h>
-
-#include <algorithm>
 
 namespace phasor::test {
 namespace {
@@ -16,26 +15,6 @@ namespace {
 /// Two rows of three: 1+2i, 3+4i, 5+6i, then 7+8i, 9+10i, 11-12i.
 const std::vector<float> by_row{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, -12};
 const std::vector<float> by_column{1, 2, 7, 8, 3, 4, 9, 10, 5, 6, 11, -12};
-
-template <class Part>
-std::string stored_as(const std::vector<float>& numbers, bool big_endian = false) {
-    std::string bytes;
-    for (const float number : numbers) {
-        const auto part = static_cast<Part>(number);
-        std::string one(reinterpret_cast<const char*>(&part), sizeof part);
-        if (big_endian) {
-            std::ranges::reverse(one);
-        }
-        bytes += one;
-    }
-    return bytes;
-}
-
-std::string npy(const std::string& type, const std::string& shape, bool fortran, const std::string& data) {
-    const std::string header = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", type,
-                                           fortran ? "True" : "False", shape);
-    return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(header.size()) + '\0' + header + data;
-}
 
 class ArrayFiles : public testing::Test {
 protected:
@@ -89,6 +68,23 @@ TEST_F(ArrayFiles, ACubeOfRealNumbersInEitherOrder) {
     }
 }
 
+TEST_F(ArrayFiles, ALastAxisOfTwoIsIAndQInEitherOrder) {
+    const std::vector<float> parts_apart{1, 7, 3, 9, 5, 11, 2, 8, 4, 10, 6, -12};
+    EXPECT_EQ(read(folder_.write("a.npy", npy("<f4", "2, 3, 2", false, stored_as<float>(by_row)))), by_row);
+    EXPECT_EQ(read(folder_.write("a.npy", npy("<i2", "2, 3, 2", true, stored_as<std::int16_t>(parts_apart)))), by_row);
+}
+
+TEST_F(ArrayFiles, HalfPrecisionIsReadAndWhatSinglePrecisionLosesIsNamed) {
+    Progress progress;
+    const auto array = [&](const std::string& type, const std::string& data) {
+        return read_array(folder_.write("a.npy", npy(type, "2, 2", false, data)), {}, {}, progress);
+    };
+    EXPECT_THAT(array("<f2", stored_as<std::uint16_t>({0x3C00, 0xC248, 0x0001, 0x7C00})).numbers.to_host(),
+                testing::ElementsAre(1, -3.140625, 0x1p-24, HUGE_VALF));
+    EXPECT_THAT(array("<f8", stored_as<double>({1, 2, 3, 1e50})).notes, testing::Contains(testing::HasSubstr("1e+50")));
+    EXPECT_FAILS_SAYING(array("<f8", stored_as<double>({0, 0, 0, 1e-50})), "too small for single precision");
+}
+
 TEST_F(ArrayFiles, ValuesThatAreNotFiniteBecomeZero) {
     std::vector<float> holed = by_row;
     holed[2] = NAN;
@@ -116,6 +112,49 @@ TEST_F(ArrayFiles, MatOfEveryVersion) {
         std::filesystem::resize_file(cut, std::filesystem::file_size(cut) - 20);
         EXPECT_FAILS_SAYING(read(cut), "truncated") << version;
     }
+}
+
+/// A structure s of two arrays of 64-bit whole numbers: p counts from 1 along its rows, and q from 11.
+void write_structure(const std::string& path, mat_ft version) {
+    std::array<std::size_t, 2> single{1, 1};
+    std::array<std::size_t, 2> lengths{2, 3};
+    std::array fields{"p", "q"};
+    matvar_t* structure = Mat_VarCreateStruct("s", 2, single.data(), fields.data(), 2);
+    for (auto [field, values] :
+         {std::pair{"p", std::array<std::int64_t, 6>{1, 4, 2, 5, 3, 6}}, {"q", {11, 14, 12, 15, 13, 16}}}) {
+        Mat_VarSetStructFieldByName(
+            structure, field, 0, Mat_VarCreate(field, MAT_C_INT64, MAT_T_INT64, 2, lengths.data(), values.data(), 0));
+    }
+    mat_t* file = Mat_CreateVer(path.c_str(), nullptr, version);
+    Mat_VarWrite(file, structure, MAT_COMPRESSION_ZLIB);
+    Mat_VarFree(structure);
+    Mat_Close(file);
+}
+
+TEST_F(ArrayFiles, AVariableIsChosenWithinAStructureOrAnHdf5Group) {
+    Progress progress;
+    const auto chosen = [&](const std::string& name, const ArraySelection& selection) {
+        return read_array(folder_ / name, selection, {}, progress).numbers.to_host();
+    };
+    for (const mat_ft version : {MAT_FT_MAT5, MAT_FT_MAT73}) {
+        write_structure(folder_ / "a.mat", version);
+        EXPECT_THAT(chosen("a.mat", {.variable = "s.p"}), testing::ElementsAre(1, 2, 3, 4, 5, 6));
+        EXPECT_FAILS_SAYING(chosen("a.mat", {}), "one of s.p, s.q");
+    }
+    // Version 7.3 is HDF5, with a structure as a group and the axes reversed.
+    std::filesystem::rename(folder_ / "a.mat", folder_ / "a.h5");
+    for (const char* name : {"/s/q", "s/q", "q"}) {
+        EXPECT_THAT(chosen("a.h5", {.variable = name}), testing::ElementsAre(11, 14, 12, 15, 13, 16));
+    }
+    EXPECT_FAILS_SAYING(chosen("a.h5", {.variable = "r"}), "it has s/p, s/q");
+}
+
+TEST_F(CommandLine, Hdf5PrintsNothingOfItsOwn) {
+    write_structure(folder_ / "a.nc", MAT_FT_MAT73);
+    ASSERT_EQ(
+        shell("phasor-cli unwrap a.nc --variable p --mask a.nc --mask-variable q --truth a.nc --truth-variable p"), 0)
+        << output_;
+    EXPECT_THAT(output_, testing::Not(testing::HasSubstr("HDF5")));
 }
 
 TEST_F(ArrayFiles, WhatIsWrittenReadsBack) {

@@ -2,9 +2,12 @@
 
 #include "app/sweep_axis.hpp"
 #include "core/formats/lesson_file.hpp"
+#include "core/formats/netcdf_length.hpp"
 #include "core/formats/recipe_file.hpp"
 #include "core/formats/simulation_files.hpp"
+#include "core/formats/tiff_orientation.hpp"
 #include "core/formats/visibility_file.hpp"
+#include "tests/support/array_builder.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/uvfits_builder.hpp"
 
@@ -18,8 +21,10 @@ enum Parser : std::uint8_t {
     lesson,
     layout,
     sky,
-    npy,
+    npy_array,
     headerless,
+    netcdf_header,
+    tiff_header,
     uvfits,
     sky_picture,
     value,
@@ -78,10 +83,12 @@ void parse(Parser parser, std::string_view text) {
     case lesson: parse_lesson(text, "lesson"); break;
     case layout: read_layout(as_file("layout.txt", text)); break;
     case sky: read_sky_model(as_file("sky.txt", text), {0.5, -0.5}); break;
-    case npy: read_array(as_file("array.npy", text), {}, {text.size() % 2 == 1, 3}, progress); break;
+    case npy_array: read_array(as_file("array.npy", text), {}, {text.size() % 2 == 1, 3}, progress); break;
     case headerless:
         read_array(as_file("array.raw", text), {.raw_type = "complex64", .width = 2, .header_bytes = 3}, {}, progress);
         break;
+    case netcdf_header: classic_netcdf_length(as_file("array.nc", text)); break;
+    case tiff_header: tiff_orientation(as_file("array.tif", text)); break;
     case uvfits: read_visibilities(as_file("data.uvfits", text), {}, progress); break;
     case sky_picture: read_sky_picture(as_file("sky.fits", text), progress); break;
     case value:
@@ -131,8 +138,6 @@ void feed_parser(std::string_view bytes) {
 }
 
 std::vector<std::string> parser_seeds() {
-    using namespace std::string_literals;
-    const std::string array = "{'descr': '<i2', 'fortran_order': False, 'shape': (2, 3, 2), }";
     const std::vector<std::pair<Parser, std::string>> seeds{
         {recipe, "format = 1\nengine = 'cfar'\n[parameters]\nguard = [1, 2]\npfa = 1e-9\n[[source]]\nengine = "
                  "'sar'\ninput = 'a.npy'\nlayer = 'image'\n"},
@@ -141,8 +146,11 @@ std::vector<std::string> parser_seeds() {
         {layout, "# stations\r\nname;East (km);North [m];up\r\n\"a\";1,5;2;3\r\nb;4;5;6 # far\r\n"},
         {layout, "5109224.5 2006790.3 -3239100.6\n5109237.6\t2006805.7 -3239070.0\n"},
         {sky, "RA [deg],Dec,flux_mJy,major,minor,pa,alpha\n01:55:00,-28d30m00s,2,30,10,45,-0.7\n29,-29,1\n"},
-        {npy, "\x93NUMPY\x01\x00"s + static_cast<char>(array.size()) + '\0' + array + std::string(24, 'a')},
+        {npy_array, npy("<i2", "2, 3, 2", false, std::string(24, 'a'))},
+        {npy_array, npy("|u1", "2, 3, 2", true, std::string(12, 'a'))},
         {headerless, std::string(35, 'a')},
+        {netcdf_header, netcdf({{"y", 1}, {"x", 2}}, {{"z", {0, 1}, {1, 2}, {{"_FillValue", {0}}}}})},
+        {tiff_header, tiff({{.rows = 1, .columns = 1, .data = "abcd", .tags = {{274, 3}}}})},
         {uvfits, UvfitsBuilder{.groups = {{1e-6F, 0, 0, 258, 1, 0, 1, 1, 0, 1}}}.bytes()},
         {uvfits, uvfits_with_tables()},
         {sky_picture, fits_image()},

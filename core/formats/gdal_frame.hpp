@@ -1,0 +1,16 @@
+#pragma once
+// Between GDAL's georeferencing and a frame.
+
+#include "core/base/plain_frame.hpp"
+#include "core/formats/gdal_files.hpp"
+
+namespace phasor::gdal {
+
+/// `system` may be null.
+PlainFrame map_frame(const std::array<double, 6>& transform, OGRSpatialReferenceH system);
+
+PlainFrame frame_of(GDALDatasetH dataset);
+
+void store_frame(GDALDatasetH dataset, PlainFrame frame);
+
+} // namespace phasor::gdal

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/base/plain_frame.hpp"
+#include "core/formats/gdal_files.hpp"
+
+#include <optional>
+
+namespace phasor::gdal {
+
+/// An array of a netCDF or HDF5 file, which must stay open.
+class Variable {
+public:
+    /// Takes over the handle.
+    Variable(GDALMDArrayH array, std::string name);
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] const std::vector<double>& lengths() const { return lengths_; }
+
+    [[nodiscard]] bool is_numeric() const { return part_type_ != GDT_Unknown; }
+    [[nodiscard]] bool is_complex() const { return is_complex_; }
+    /// Of a real value, or of each part of a complex one.
+    [[nodiscard]] GDALDataType part_type() const { return part_type_; }
+    [[nodiscard]] int bits() const;
+
+    // An attribute; empty if there is none.
+    [[nodiscard]] std::string text(const char* attribute) const;
+    [[nodiscard]] std::vector<double> numbers(const char* attribute) const;
+    /// What stands where nothing was written, or NaN.
+    [[nodiscard]] double default_fill() const;
+
+    /// With one axis less. It has no attributes of its own.
+    [[nodiscard]] Variable slice(std::size_t axis, int index) const;
+
+    /// Places along the first axis that are stored together.
+    [[nodiscard]] std::size_t block() const;
+    /// Some places along the first axis, in the order of storage.
+    void read(std::size_t first, std::size_t count, double* numbers) const;
+
+    /// The variable that gives the coordinates along an axis.
+    [[nodiscard]] std::optional<Variable> coordinates(std::size_t axis) const;
+    /// May be null.
+    [[nodiscard]] std::shared_ptr<void> reference_system() const;
+
+private:
+    void find_type();
+
+    std::shared_ptr<GDALMDArrayHS> array_;
+    std::string name_;
+    std::vector<double> lengths_;
+    GDALDataType part_type_ = GDT_Unknown;
+    bool is_complex_ = false;
+    std::vector<std::string> members_; ///< the real and the imaginary one, where a value is a record of two
+};
+
+/// From the coordinates of its first two axes. It adds a note where those are not evenly spaced.
+PlainFrame frame_of(const Variable& variable, std::vector<std::string>& notes);
+
+} // namespace phasor::gdal

@@ -1,0 +1,135 @@
+#include "core/formats/input_files.hpp"
+
+#include "core/formats/files.hpp"
+#include "core/formats/gdal_sources.hpp"
+#include "core/formats/iq_pairs.hpp"
+#include "core/formats/offline.hpp"
+
+#include <algorithm>
+
+namespace phasor {
+namespace {
+
+namespace fs = std::filesystem;
+using Paths = std::vector<fs::path>;
+
+bool is_file(const fs::path& path) {
+    std::error_code unreadable;
+    return fs::is_regular_file(path, unreadable);
+}
+
+bool ends_in_one_of(const fs::path& path, std::initializer_list<std::string_view> extensions) {
+    return std::ranges::count(extensions, extension_of(path)) > 0;
+}
+
+/// Those that exist, of the names with an ending added to the whole name, or in place of its extension.
+Paths beside(const fs::path& path, std::initializer_list<const char*> added,
+             std::initializer_list<const char*> replacing) {
+    Paths files;
+    for (const char* ending : added) {
+        files.emplace_back(path.string() + ending);
+    }
+    for (const char* ending : replacing) {
+        files.push_back(fs::path(path).replace_extension(ending));
+    }
+    std::erase_if(files, [&](const fs::path& file) { return file == path || !is_file(file); });
+    return files;
+}
+
+void append(Paths& files, const Paths& more) {
+    files.insert(files.end(), more.begin(), more.end());
+}
+
+/// With the side files of each.
+Paths with_side_files(const Paths& main_files) {
+    Paths files = main_files;
+    for (const fs::path& file : main_files) {
+        append(files, headers_of(file));
+        append(files, beside(file, {".aux.xml", ".msk", ".ovr"}, {".tfw", ".wld", ".prj"}));
+    }
+    return files;
+}
+
+/// The file of a header, and its other half.
+Paths halves_of(const fs::path& path) {
+    Paths halves{data_file_of(path)};
+    if (const auto other = other_half_of(halves.front()); other && is_file(*other)) {
+        halves.push_back(*other);
+    }
+    return halves;
+}
+
+/// Nothing where GDAL cannot run, as it then reads no input either.
+Paths asking_gdal(Paths (*list)(const fs::path&), const fs::path& path) {
+    try {
+        return with_side_files(read_offline([&] { return list(path); }));
+    } catch (const std::exception&) {
+        return {};
+    }
+}
+
+} // namespace
+
+fs::path data_file_of(const fs::path& path) {
+    if (!ends_in_one_of(path, {".hdr", ".xml", ".rsc"})) {
+        return path;
+    }
+    fs::path bare = fs::path(path).replace_extension();
+    if (is_file(bare)) {
+        return bare;
+    }
+    Paths described;
+    std::error_code unreadable;
+    for (const fs::path& file : fs::directory_iterator(fs::absolute(path).parent_path(), unreadable)) {
+        if (file.stem() == path.stem() && is_file(file) &&
+            !ends_in_one_of(file, {".hdr", ".xml", ".vrt", ".prj", ".sta", ".npy", ".mat", ".tif", ".png", ".pdf",
+                                   ".csv", ".json", ".toml", ".txt"})) {
+            described.push_back(path.parent_path() / file.filename());
+        }
+    }
+    return extension_of(path) == ".hdr" && described.size() == 1 ? described.front() : path;
+}
+
+Paths headers_of(const fs::path& path) {
+    return beside(path, {".hdr", ".HDR", ".xml", ".rsc"}, {".hdr", ".HDR"});
+}
+
+std::optional<fs::path> other_half_of(const fs::path& path) {
+    const auto name = part_name(path.filename().string());
+    return name ? std::optional(path.parent_path() / name->other) : std::nullopt;
+}
+
+Paths evident_files_of(const fs::path& path) {
+    Paths files = with_side_files(halves_of(path));
+    files.push_back(path);
+    std::error_code unreadable;
+    for (const auto& entry : fs::directory_iterator(path, unreadable)) {
+        files.push_back(entry.path());
+    }
+    if (extension_of(path) == ".vrt" && is_file(path)) {
+        append(files, asking_gdal(gdal::sources_of_vrt, path));
+    }
+    return files;
+}
+
+Paths all_files_of(const fs::path& path) {
+    Paths files = evident_files_of(path);
+    std::error_code unreadable;
+    // A link within a folder, such as a Measurement Set, may lead out of it.
+    for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, unreadable), end;
+         entry != end; entry.increment(unreadable)) {
+        if (entry->is_symlink(unreadable) && entry->exists(unreadable)) {
+            files.push_back(entry->path());
+        }
+    }
+    for (const fs::path& half : halves_of(path)) {
+        if (is_file(half) && !ends_in_one_of(half, {".npy", ".mat", ".uvfits", ".uvf", ".toml"})) {
+            append(files, asking_gdal(gdal::files_of_dataset, half));
+        }
+    }
+    // GDAL also lists names that are not files, such as addresses.
+    std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, unreadable); });
+    return files;
+}
+
+} // namespace phasor

@@ -1,0 +1,89 @@
+#include "core/formats/stored_values.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace phasor {
+namespace {
+
+double with_true_sign(double number, const std::optional<Range>& range) {
+    if (!range) {
+        return number;
+    }
+    const double period = range->high - range->low + 1;
+    return number < range->low ? number + period : number > range->high ? number - period : number;
+}
+
+/// With its marks as they compare with the stored numbers.
+Encoding comparable(Encoding encoding) {
+    const auto adjust = [&](double& mark) {
+        mark = encoding.is_single ? static_cast<float>(mark) : with_true_sign(mark, encoding.whole_numbers);
+    };
+    std::ranges::for_each(encoding.blanks, adjust);
+    adjust(encoding.valid.low);
+    adjust(encoding.valid.high);
+    return encoding;
+}
+
+bool is_blank(double number, const Encoding& encoding) {
+    return number < encoding.valid.low || number > encoding.valid.high ||
+           std::ranges::find(encoding.blanks, number) != encoding.blanks.end();
+}
+
+void decode_reals(std::span<double> numbers, const Encoding& encoding) {
+    for (double& number : numbers) {
+        number = with_true_sign(number, encoding.whole_numbers);
+        number = is_blank(number, encoding) ? no_value : number * encoding.scale + encoding.offset;
+    }
+}
+
+/// The real part carries the mark of no data. If that is zero, a value on the imaginary axis is still data.
+void decode_pairs(std::span<double> numbers, const Encoding& encoding) {
+    for (std::size_t index = 0; index < numbers.size(); index += 2) {
+        const double re = with_true_sign(numbers[index], encoding.whole_numbers);
+        const double im = with_true_sign(numbers[index + 1], encoding.whole_numbers);
+        const bool is_missing = is_blank(re, encoding) && (re != 0 || im == 0);
+        numbers[index] = is_missing ? no_value : re * encoding.scale + encoding.offset;
+        numbers[index + 1] = is_missing ? no_value : im * encoding.scale + encoding.offset;
+    }
+}
+
+} // namespace
+
+void Narrowing::report(HostArray& array) const {
+    constexpr double least_with_all_digits = 1e-34;
+    if (largest > 0 && largest < least_with_all_digits) {
+        throw Error(fmt::format("its largest value is {:.3g}, too small for single precision; scale it", largest));
+    }
+    if (largest > std::numeric_limits<float>::max()) {
+        array.notes.push_back(
+            fmt::format("its values reach {:.3g}; those beyond single precision count as not finite", largest));
+    }
+}
+
+void decode(const StoredValues& stored, HostArray& array, Destination destination, Progress& progress) {
+    constexpr std::size_t cached_numbers = 1 << 16;
+    constexpr std::size_t most_numbers = 1 << 24;
+    const Encoding encoding = comparable(stored.encoding);
+    const std::size_t stride = destination == Destination::whole ? 1 : 2;
+    const std::size_t per_slice = array.numbers.size() / stride / stored.slices;
+    const std::size_t block = std::clamp<std::size_t>(stored.block, 1, divide_up(most_numbers, per_slice));
+    const std::size_t step = block * divide_up(cached_numbers, block * per_slice);
+    float* out = array.numbers.data() + (destination == Destination::imaginary_part ? 1 : 0);
+    std::vector<double> numbers;
+    Narrowing narrow;
+    for (std::size_t first = 0; first < stored.slices; first += step) {
+        const std::size_t count = lesser(step, stored.slices - first);
+        numbers.resize(count * per_slice);
+        stored.read(first, count, numbers.data());
+        (stored.is_complex ? decode_pairs : decode_reals)(numbers, encoding);
+        for (std::size_t index = 0; index < numbers.size(); ++index) {
+            out[(first * per_slice + index) * stride] = narrow(numbers[index]);
+        }
+        progress.report(static_cast<double>(first + count) / static_cast<double>(stored.slices));
+    }
+    narrow.report(array);
+}
+
+} // namespace phasor
