@@ -169,7 +169,13 @@ private:
             }
         }
         result.parameters["looks"] = settings.optional_number("looks").value_or(input.looks);
+        if (!input.phase_unit.empty()) {
+            result.parameters["phase-unit"] = input.phase_unit;
+        }
         result.add_notes(input.phase.notes);
+        for (const Note& note : input.notes) {
+            result.add_note(note);
+        }
         result.input_summary = fmt::format("{} x {} pixels{}", input.phase.shape.rows, input.phase.shape.columns,
                                            input.coherence ? ", with coherence" : "");
         result.plan_summary =

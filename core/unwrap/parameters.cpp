@@ -1,5 +1,7 @@
 #include "core/unwrap/engine.hpp"
 
+#include <algorithm>
+
 namespace phasor::unwrap {
 namespace {
 
@@ -70,7 +72,7 @@ Parameters file_parameters() {
          .kind = choice_or_file,
          .initial = "auto",
          .choices = {"auto", "none"},
-         .help = "From 0 to 1. auto is the simulator's or the link's, and none for a file."},
+         .help = "From 0 to 1, or bytes up to 255. auto is the simulator's or the link's, and none for a file."},
         {.name = "mask",
          .label = "Mask",
          .kind = choice_or_file,
@@ -83,8 +85,11 @@ Parameters file_parameters() {
          .initial = "auto",
          .choices = {"auto"},
          .help = "An unwrapped phase to count cycle errors against. auto is the simulator's."},
-        choice_parameter("phase-unit", "Phase unit", {"radians", "degrees", "cycles"}, "Of a real-valued input.",
-                         {from_file}),
+        choice_parameter(
+            "phase-unit", "Phase unit", {"auto", "radians", "degrees", "cycles", "bytes"},
+            "Of a real-valued input. bytes are 256 to a cycle. auto takes the file's unit, or bytes for a file "
+            "of bytes, or else radians.",
+            {from_file}),
         {.name = "no-data",
          .label = "No data",
          .initial = std::string(unset),
@@ -100,16 +105,23 @@ ParameterGroup file_layout_parameters() {
     ParameterGroup group = array_parameters();
     for (const auto& [name, label] :
          {std::pair{"coherence", "Coh. variable"}, {"mask", "Mask variable"}, {"truth", "Truth variable"}}) {
-        group.parameters.push_back({.name = std::string(name) + "-variable",
-                                    .label = label,
-                                    .kind = text,
-                                    .initial = "auto",
-                                    .help = std::string("Where the ") + name + " is one of several in a MAT file."});
+        group.parameters.push_back(
+            {.name = std::string(name) + "-variable",
+             .label = label,
+             .kind = text,
+             .initial = "auto",
+             .help = std::string("Where the ") + name + " is one of several in a MAT, netCDF or HDF5 file."});
     }
     for (const auto& [name, label] : {std::pair{"coherence", "Coh. band"}, {"truth", "Truth band"}}) {
         group.parameters.push_back(count_parameter(std::string(name) + "-band", label, "auto", {1, 65535}, {1, 8},
                                                    std::string("Where the ") + name +
                                                        " is one of several bands. A mask is always the first."));
+    }
+    const std::vector<std::string> types = std::ranges::find(group.parameters, "raw-type", &Parameter::name)->choices;
+    for (const auto& [name, label] : {std::pair{"coherence", "Coh. raw type"}, {"truth", "Truth raw type"}}) {
+        group.parameters.push_back(choice_parameter(
+            std::string(name) + "-raw-type", label, types,
+            std::string("Where the ") + name + " has no header. auto takes uint8, float32 or alt-line, by its size."));
     }
     return group;
 }

@@ -1,0 +1,139 @@
+#include "core/unwrap/companion_files.hpp"
+
+#include "core/formats/array_readers.hpp"
+#include "core/formats/files.hpp"
+#include "core/formats/georeference.hpp"
+#include "core/formats/input_files.hpp"
+#include "core/unwrap/phase_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace phasor::unwrap {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A header that a headerless phase shares with it is as little to be trusted for one as for the other.
+bool describes_itself(const fs::path& path, const Settings& settings) {
+    constexpr std::array described{".npy", ".mat", ".tif", ".tiff", ".png", ".bmp", ".ras",
+                                   ".vrt", ".nc",  ".h5",  ".hdr",  ".xml", ".rsc"};
+    const PathSet of_phase = array_selection(settings).raw_type ? PathSet(headers_of(settings.input())) : PathSet();
+    return std::ranges::count(described, extension_of(path)) > 0 || fs::is_directory(path) ||
+           std::ranges::any_of(headers_of(path), [&](const fs::path& header) { return !of_phase.holding(header); });
+}
+
+/// A file with no header has the phase's width and byte order, and its size tells its type.
+ArraySelection selection_for(const Settings& settings, const std::string& name, Shape shape) {
+    const fs::path path = settings.text(name);
+    const bool is_mask = name == "mask";
+    ArraySelection selection{.variable = settings.optional_text(name + "-variable"),
+                             .band = is_mask ? 1 : settings.optional_integer(name + "-band"),
+                             .raw_type = is_mask ? std::nullopt : settings.optional_text(name + "-raw-type"),
+                             .width = shape.columns,
+                             .prefix = name + "-"};
+    if (!selection.raw_type && describes_itself(path, settings)) {
+        return selection;
+    }
+    const ArraySelection of_phase = array_selection(settings);
+    const std::size_t size = fs::file_size(path);
+    selection.big_endian = of_phase.raw_type && of_phase.big_endian;
+    selection.header_bytes = of_phase.raw_type && size % shape.size() != 0 ? of_phase.header_bytes : 0;
+    for (const auto& [bytes, type] : {std::pair{1U, "uint8"}, {4U, "float32"}, {8U, "alt-line"}}) {
+        if (!selection.raw_type && size == selection.header_bytes + bytes * shape.size() && !(is_mask && bytes == 8)) {
+            selection.raw_type = type;
+        }
+    }
+    return selection;
+}
+
+HostArray read_stored(const Settings& settings, const std::string& name, Shape shape, Progress& progress) {
+    const fs::path path = settings.text(name);
+    require_readable(path);
+    const ArraySelection selection = selection_for(settings, name, shape);
+    try {
+        HostArray array = read_array(path, selection, {.applies_unit = true}, progress);
+        if (selection.raw_type == "alt-line" && !settings.optional_text(name + "-raw-type")) {
+            array.notes.push_back(fmt::format("it has two floats a pixel, so every second line was read, as SNAPHU "
+                                              "does; {}-raw-type chooses another layout",
+                                              name));
+        }
+        return array;
+    } catch (const UnknownFormat&) {
+        throw Error(fmt::format("{}: the {} has no known format, and its {} bytes are not a byte or a float for each "
+                                "of the phase's {} x {} pixels",
+                                path.string(), name, fs::file_size(path), shape.rows, shape.columns));
+    }
+}
+
+HostArray read_companion(const Settings& settings, const std::string& name, Interferogram& input, Progress& progress) {
+    const Shape shape = input.phase.shape;
+    HostArray array = read_stored(settings, name, shape, progress);
+    if (array.shape != shape) {
+        throw Error(fmt::format("the {} is {} x {}, but the phase is {} x {}; they must have one shape", name,
+                                array.shape.rows, array.shape.columns, shape.rows, shape.columns));
+    }
+    const Alignment lie = alignment(input.phase.frame, array.frame, shape);
+    if (lie == Alignment::rows_reversed) {
+        reverse_rows(array);
+    } else if (lie == Alignment::different) {
+        array.notes.emplace_back("it lies elsewhere on the map than the phase, but was matched pixel for pixel");
+    }
+    for (const std::string& note : array.notes) {
+        input.notes.emplace_back(fmt::format("{}: {}", name, note));
+    }
+    return array.is_complex ? from_complex(array, [](Complex<float> z) { return std::hypot(z.re, z.im); })
+                            : std::move(array);
+}
+
+/// What the file stores for a coherence of 1. Bytes that are all 0 or 1 mean just that.
+float full_coherence(HostArray& coherence) {
+    if (coherence.unit == "%" || coherence.unit == "percent") {
+        return 100;
+    }
+    const auto is_above_one = [](float value) { return value > 1; };
+    return coherence.is_from_bytes && std::ranges::any_of(numbers_of(coherence), is_above_one) ? 255 : 1;
+}
+
+} // namespace
+
+void read_coherence(const Settings& settings, Interferogram& input, Progress& progress) {
+    constexpr float overshoot = 1.05F; // of some estimators
+    HostArray coherence = read_companion(settings, "coherence", input, progress);
+    const float full = full_coherence(coherence);
+    if (full != 1) {
+        input.notes.emplace_back(fmt::format("coherence: its values were divided by {}", full));
+    }
+    for (float& value : numbers_of(coherence)) {
+        if (value < 0 || value > overshoot * full) {
+            throw Error(fmt::format("{}: a coherence lies between 0 and 1, but this holds {:.4g}. If it has no header, "
+                                    "check coherence-raw-type",
+                                    settings.text("coherence"), value));
+        }
+        value = std::isnan(value) ? 0 : lesser(value / full, 1.0F);
+    }
+    input.coherence = std::move(coherence);
+}
+
+void read_truth(const Settings& settings, Interferogram& input, Progress& progress) {
+    HostArray truth = read_companion(settings, "truth", input, progress);
+    const auto unit = angle_unit(truth.unit);
+    if (!unit && !truth.unit.empty()) {
+        input.notes.emplace_back(fmt::format("truth: its unit, '{}', is no angle; it was read in radians", truth.unit));
+    }
+    const auto scale = static_cast<float>(radians_in(unit.value_or("radians")));
+    for (float& value : numbers_of(truth)) {
+        value *= scale;
+    }
+    input.truth = std::move(truth);
+}
+
+void apply_mask(const Settings& settings, Interferogram& input, Progress& progress) {
+    input.phase.unlink();
+    HostArray mask = read_companion(settings, "mask", input, progress);
+    std::ranges::transform(numbers_of(input.phase), numbers_of(mask), input.phase.numbers.data(),
+                           [](float phase, float keep) { return keep != 0 && !std::isnan(keep) ? phase : no_value; });
+}
+
+} // namespace phasor::unwrap
