@@ -15,11 +15,19 @@ void on_interrupt(int signal) {
     std::ignore = std::signal(signal, SIG_DFL);
 }
 
+/// A terminal that closes may say so twice: once through the shell, and once itself.
+void on_hangup(int /*signal*/) {
+    interrupted = true;
+}
+
 } // namespace
 
 void catch_interrupts() {
     for (const int signal : {SIGINT, SIGTERM}) {
         std::ignore = std::signal(signal, on_interrupt);
+    }
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) { // nohup has asked for the run to go on
+        std::ignore = std::signal(SIGHUP, on_hangup);
     }
 }
 
@@ -40,7 +48,7 @@ void supervise(const Worker::Job& job) {
     });
     const auto show = [on_terminal = isatty(STDERR_FILENO) != 0](std::string_view text) {
         if (on_terminal) {
-            fmt::print(stderr, "\r\033[K{}", text);
+            std::ignore = std::fputs(fmt::format("\r\033[K{}", text).c_str(), stderr); // the terminal may be gone
         }
     };
     while (!worker.wait_until_idle(std::chrono::milliseconds(100))) {

@@ -5,6 +5,7 @@
 namespace phasor::cli {
 
 /// From now on, a first Ctrl-C or SIGTERM cancels the job under way, and a second ends the program at once.
+/// A terminal that closes cancels it too.
 void catch_interrupts();
 
 bool was_interrupted();

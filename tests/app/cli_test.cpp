@@ -104,11 +104,14 @@ TEST_F(CommandLine, AFailureLeavesExistingFilesAlone) {
 }
 
 TEST_F(CommandLine, AnInterruptCancelsTheRun) {
-    EXPECT_EQ(shell("timeout --preserve-status --foreground -s INT 2 phasor-cli image simulation --method direct "
-                    "--size 8192 --out a.fits"),
-              1);
-    EXPECT_THAT(output_, HasSubstr("cancelled"));
-    EXPECT_FALSE(std::filesystem::exists(folder_ / "a.fits"));
+    for (const char* signal : {"INT", "HUP"}) {
+        EXPECT_EQ(shell(fmt::format("timeout --preserve-status --foreground -s {} 2 phasor-cli image simulation "
+                                    "--method direct --size 8192 --out a.fits",
+                                    signal)),
+                  1);
+        EXPECT_THAT(output_, HasSubstr("cancelled"));
+        EXPECT_FALSE(std::filesystem::exists(folder_ / "a.fits"));
+    }
 }
 
 TEST_F(CommandLine, AFullDiskLeavesTheOldFileAndNoOther) {

@@ -85,13 +85,37 @@ TEST_F(Faults, AJobLargerThanItsQuotaFinishesFromDisk) {
     EXPECT_THAT(output_, testing::ContainsRegex("Misses +0\n"));
 }
 
-TEST_F(Faults, AKillWhileWritingLeavesTheOldFileOrTheWholeNewOne) {
+/// Shell text that sends a signal to a run while it writes over old.npy, and prints the run's status. It fails if the
+/// writing is never seen. The run is stopped for each look, so that it cannot finish between a look and the signal.
+std::string signalled_while_writing(std::string_view signal, std::string_view launcher = "") {
+    return fmt::format(R"({} phasor-cli run preset:map-large --backend cpu --out map=old.npy &
+        while kill -STOP $! && ! ls .phasor-* 2>/dev/null; do
+            kill -CONT $!
+            grep -q '^State:.[^Z]' /proc/$!/status
+            sleep 0.005
+        done
+        ls .phasor-*
+        kill -{} $!
+        kill -CONT $! || true
+        status=0; wait $! || status=$?; echo "status $status")",
+                       launcher, signal);
+}
+
+constexpr std::uintmax_t large_map_bytes = 128 + sizeof(float) * 2048 * 16384;
+
+TEST_F(Faults, AKillWhileWritingLeavesTheOldFile) {
     folder_.write("old.npy", "precious");
-    std::ignore = shell("phasor-cli run preset:map-large --backend cpu --out map=old.npy & "
-                        "until ls .phasor-* || ! kill -0 $! || test $(stat -c %s old.npy) != 8; do :; done "
-                        "2>/dev/null; kill -KILL $!; wait");
-    const std::uintmax_t size = std::filesystem::file_size(folder_ / "old.npy");
-    EXPECT_TRUE(size == 128 + sizeof(float) * 2048 * 16384 || contents_of(folder_ / "old.npy") == "precious") << size;
+    ASSERT_EQ(shell(signalled_while_writing("KILL")), 0) << output_;
+    EXPECT_THAT(output_, HasSubstr("status 137"));
+    EXPECT_TRUE(contents_of(folder_ / "old.npy") == "precious");
+}
+
+TEST_F(Faults, AHangupWhileWritingFinishesTheFileAndLeavesNoOther) {
+    folder_.write("old.npy", "precious");
+    ASSERT_EQ(shell(signalled_while_writing("HUP", "env --default-signal=HUP")), 0) << output_;
+    EXPECT_THAT(output_, HasSubstr("status 0"));
+    EXPECT_EQ(std::filesystem::file_size(folder_ / "old.npy"), large_map_bytes);
+    EXPECT_NE(shell("ls .phasor-*"), 0) << output_;
 }
 
 TEST_F(Faults, AStrangersRecipeReachesNoServerAndWritesNothing) {
@@ -113,10 +137,12 @@ TEST_F(Faults, AStrangersRecipeReachesNoServerAndWritesNothing) {
     ASSERT_EQ(shell("phasor-cli run preset:volcano --out wrapped=local.tif"), 0);
     const auto run_on = [&](const std::string& input) {
         folder_.write("theirs.toml", fmt::format("engine = 'unwrap'\ninput = '{}'", input));
-        return shell("no_proxy='*' timeout 20 phasor-cli run theirs.toml");
+        // An output that exists has the input's files listed before the run.
+        folder_.write("old.json", "{}");
+        return shell("no_proxy='*' timeout 20 phasor-cli run theirs.toml --report old.json");
     };
-    for (const std::string& input :
-         {url, "/vsicurl/" + url, pointing_at("curl.vrt", "/vsicurl/" + url), pointing_at("http.vrt", url)}) {
+    for (const std::string& input : {url, "/vsicurl/" + url, pointing_at("curl.vrt", "/vsicurl/" + url),
+                                     pointing_at("http.vrt", url), pointing_at("outer.vrt", "curl.vrt")}) {
         EXPECT_EQ(run_on(input), 1) << input << ": " << output_;
     }
     EXPECT_LT(accept(server, nullptr, nullptr), 0) << "a connection was made";
