@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/formats/files.hpp"
+#include "core/formats/input_files.hpp"
 #include "core/formats/layer_file.hpp"
 #include "core/formats/table_file.hpp"
 #include "widgets/figure_files.hpp"
@@ -14,21 +15,24 @@ namespace phasor {
 
 namespace {
 
+namespace fs = std::filesystem;
+
 struct Format {
     std::string_view extension;
     std::string_view alias;
     void (*write_array)(const std::filesystem::path&, const Layer&) = nullptr;
-    std::string_view side_file; ///< added to the whole name
+    std::string_view side_file;  ///< added to the whole name
+    std::string_view world_file; ///< the extension of one, in which a GIS looks for the image's place
 };
 
 constexpr std::array formats{Format{".fits", ".fit", write_fits},
                              Format{".npy", ".npy", write_npy},
-                             Format{".tif", ".tiff", write_geotiff},
+                             Format{".tif", ".tiff", write_geotiff, "", ".tfw"},
                              Format{".img", ".img", write_envi, ".hdr"},
                              Format{".csv", ".csv"},
                              Format{".reg", ".reg"},
                              Format{".uvfits", ".uvf"},
-                             Format{".png", ".png"},
+                             Format{".png", ".png", nullptr, "", ".pgw"},
                              Format{".pdf", ".pdf"}};
 
 /// With no extension, for an unknown one.
@@ -39,7 +43,64 @@ Format format_of(const std::filesystem::path& path) {
     return found == formats.end() ? Format{} : *found;
 }
 
+/// What other programs have noted beside an image of this name. They would apply it to the new one.
+std::vector<fs::path> stale_side_files(const fs::path& path) {
+    const Format format = format_of(path);
+    if (format.write_array == nullptr && !is_figure(path)) {
+        return {};
+    }
+    std::vector<fs::path> files;
+    for (const fs::path& image : {path, fs::is_symlink(path) ? fs::weakly_canonical(path) : path}) {
+        for (const char* ending : {".aux.xml", ".aux", ".ovr", ".ovr.aux.xml", ".msk", ".msk.ovr"}) {
+            files.emplace_back(image.string() + ending);
+        }
+        // A side file with the short name may be another file's.
+        const auto is_twin = [&](std::string_view extension) {
+            const fs::path twin = fs::path(image).replace_extension(extension);
+            return twin != image && fs::exists(twin);
+        };
+        if (!format.world_file.empty() && !is_twin(format.extension) && !is_twin(format.alias)) {
+            files.push_back(fs::path(image).replace_extension(format.world_file));
+            files.emplace_back(image.string() + "w");
+        }
+        if (const auto header = fs::path(image).replace_extension(format.side_file);
+            !format.side_file.empty() && data_file_of(header) == image && !fs::exists(files_written(image).back())) {
+            files.push_back(header);
+        }
+    }
+    std::erase_if(files, [](const fs::path& file) {
+        std::error_code unreadable;
+        return !fs::is_regular_file(file, unreadable);
+    });
+    return files;
+}
+
+void write_figure(const fs::path& path, const Layer& layer, const Figure* look, std::optional<int> side) {
+    Figure figure = look != nullptr ? *look : Figure();
+    figure.layer = layer;
+    if (look == nullptr) {
+        figure.scale.set_look(colour_map_for(layer), Stretch::linear);
+        figure.scale.limits = central_limits(layer, default_share);
+    }
+    (format_of(path).extension == ".pdf" ? write_pdf : write_png)(path, figure, side.value_or(usual_figure_side));
+}
+
 } // namespace
+
+std::optional<fs::path> InputFiles::owner_of(const fs::path& path) const {
+    if (auto input = named_.holding(path); input || !fs::exists(path)) {
+        return input;
+    }
+    for (std::size_t index = 0; index < inputs_.size(); ++index) {
+        if (index == parts_.size()) {
+            parts_.emplace_back(all_files_of(inputs_[index]));
+        }
+        if (parts_[index].holding(path)) {
+            return inputs_[index];
+        }
+    }
+    return std::nullopt;
+}
 
 std::vector<std::filesystem::path> files_written(const std::filesystem::path& path) {
     const std::string side_file(format_of(path).side_file);
@@ -57,34 +118,45 @@ void require_known_format(const std::filesystem::path& path, const EngineDescrip
     }
 }
 
-void require_safe_output(const std::filesystem::path& path, const PathSet& inputs) {
-    if (const auto input = inputs.holding(path)) {
-        throw UsageError(fmt::format("will not write {} over the input {}", path.string(), input->string()));
+void require_safe_output(const std::filesystem::path& path, const InputFiles& inputs) {
+    for (const fs::path& file : files_written(path)) {
+        if (const auto input = inputs.owner_of(file)) {
+            const bool is_whole =
+                fs::weakly_canonical(fs::absolute(file)) == fs::weakly_canonical(fs::absolute(*input));
+            throw UsageError(fmt::format("will not write {} over {}the input {}", file.string(),
+                                         is_whole ? "" : "a part of ", input->string()));
+        }
+        require_writable(file);
     }
-    require_writable(path);
+    for (const fs::path& file : stale_side_files(path)) {
+        if (const auto input = inputs.owner_of(file)) {
+            throw UsageError(fmt::format("will not write {}: its old side file {} would go, and the input {} needs it",
+                                         path.string(), file.string(), input->string()));
+        }
+    }
 }
 
 void write_output(const std::filesystem::path& path, const Result& result, const Layer& layer, const Figure* look,
                   std::optional<int> figure_side) {
+    const std::vector<fs::path> stale = stale_side_files(path);
     if (const Format format = format_of(path); format.write_array != nullptr) {
         format.write_array(path, layer);
     } else if (const auto writer = result.writers.find(format.extension); writer != result.writers.end()) {
         writer->second(path);
     } else if (format.extension == ".uvfits") {
         throw Error("only a simulation is written as UVFITS");
-    } else if (!is_figure(path)) {
-        write_csv(path,
-                  result.table
-                      ? *result.table
-                      : throw Error("this run has no table; for a list of radio sources, set find-sources to yes"));
+    } else if (is_figure(path)) {
+        write_figure(path, layer, look, figure_side);
+    } else if (result.table) {
+        write_csv(path, *result.table);
     } else {
-        Figure figure = look != nullptr ? *look : Figure();
-        figure.layer = layer;
-        if (look == nullptr) {
-            figure.scale.set_look(colour_map_for(layer), Stretch::linear);
-            figure.scale.limits = central_limits(layer, default_share);
+        throw Error("this run has no table; for a list of radio sources, set find-sources to yes");
+    }
+    for (const fs::path& file : stale) {
+        if (std::error_code why; !fs::remove(file, why) && why) {
+            throw Error(fmt::format("cannot remove {}, which describes the file that {} replaced: {}", file.string(),
+                                    path.string(), why.message()));
         }
-        (format.extension == ".pdf" ? write_pdf : write_png)(path, figure, figure_side.value_or(usual_figure_side));
     }
 }
 

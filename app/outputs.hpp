@@ -16,11 +16,25 @@ std::vector<std::filesystem::path> files_written(const std::filesystem::path& pa
 /// Whether writing it needs a QGuiApplication.
 bool is_figure(const std::filesystem::path& path);
 
-/// Throws unless `path` can be written, and is no part of what the run reads.
-void require_safe_output(const std::filesystem::path& path, const PathSet& inputs);
+/// The inputs of some runs, with every file that they consist of.
+class InputFiles {
+public:
+    InputFiles(std::vector<std::filesystem::path> inputs) : inputs_(std::move(inputs)), named_(inputs_) {}
+
+    /// The input that `path` belongs to, if any. Only for a file that exists are the inputs opened, once.
+    [[nodiscard]] std::optional<std::filesystem::path> owner_of(const std::filesystem::path& path) const;
+
+private:
+    std::vector<std::filesystem::path> inputs_;
+    PathSet named_;
+    mutable std::vector<PathSet> parts_; ///< of each input
+};
+
+/// Throws unless `path` can be written, and nothing that this would replace or remove is part of an input.
+void require_safe_output(const std::filesystem::path& path, const InputFiles& inputs);
 
 /// Writes a layer, or for .csv the result's table. A figure takes its colours and overlays from `look`, or without one
-/// has the default ones.
+/// has the default ones. Side files that describe an earlier file of that name are removed.
 void write_output(const std::filesystem::path& path, const Result& result, const Layer& layer,
                   const Figure* look = nullptr, std::optional<int> figure_side = {});
 

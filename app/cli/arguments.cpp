@@ -42,7 +42,8 @@ void add_common_options(CLI::App& command, Arguments& arguments) {
                     "the input's name")
         ->type_name("[LAYER=]FILE")
         ->allow_extra_args(false);
-    command.add_option("--report", arguments.report, "Write parameters, times and metrics as JSON")->type_name("FILE");
+    command.add_option("--report", arguments.report, "Write parameters, times and metrics as JSON")
+        ->type_name("FILE.json");
     command.add_option("--figure-size", arguments.figure_side, "Pixels along the longer side of a figure's image")
         ->type_name("N")
         ->check(CLI::Range(static_cast<int>(figure_sides.low), static_cast<int>(figure_sides.high)).description(""));

@@ -94,7 +94,9 @@ Command checked_command(const Arguments& arguments, const std::string& input, st
         command.recipe.parameters[name] = named_after(text, input);
     }
     require_valid(command.recipe);
-    std::ranges::move(files_read(command.recipe), std::back_inserter(inputs));
+    for (const std::string* path : paths_in(command.recipe)) { // also those that do not apply to this run
+        inputs.emplace_back(*path);
+    }
     command.sweep = checked_sweep(arguments, command.recipe, inputs);
     for (const std::string& text : arguments.outputs) {
         Output& output = command.outputs.emplace_back(parse_output(text, engine.layers));
@@ -106,21 +108,24 @@ Command checked_command(const Arguments& arguments, const std::string& input, st
     return command;
 }
 
-void require_safe_outputs(const std::vector<Command>& commands, const PathSet& inputs) {
+void require_safe_outputs(const std::vector<Command>& commands, const InputFiles& inputs) {
     PathSet written;
-    const auto claim = [&](const std::filesystem::path& path) {
-        require_safe_output(path, inputs);
-        if (written.holding(path)) {
-            throw UsageError(fmt::format("{} is named for two outputs{}", path.string(),
-                                         commands.size() > 1 ? "; several inputs need {name} in each output, and names "
-                                                               "that differ in more than folder and extension"
-                                                             : ""));
+    const auto claim = [&](const std::filesystem::path& output) {
+        require_safe_output(output, inputs);
+        for (const std::filesystem::path& path : files_written(output)) {
+            if (written.holding(path)) {
+                throw UsageError(fmt::format("{} is named for two outputs{}", path.string(),
+                                             commands.size() > 1
+                                                 ? "; several inputs need {name} in each output, and names "
+                                                   "that differ in more than folder and extension"
+                                                 : ""));
+            }
+            written.insert(path);
         }
-        written.insert(path);
     };
     for (const Command& command : commands) {
         for (const Output& output : command.outputs) {
-            std::ranges::for_each(files_written(output.path), claim);
+            claim(output.path);
         }
         if (!command.report.empty()) {
             claim(command.report);
@@ -131,6 +136,10 @@ void require_safe_outputs(const std::vector<Command>& commands, const PathSet& i
 } // namespace
 
 std::vector<Command> checked_commands(const Arguments& arguments, std::string_view engine_name) {
+    // A pattern such as *.npy after --report would otherwise cost its first file.
+    if (!arguments.report.empty() && extension_of(arguments.report) != ".json") {
+        throw UsageError(fmt::format("will not write a report to {}; its name must end in .json", arguments.report));
+    }
     std::vector<Command> commands;
     std::vector<std::filesystem::path> inputs;
     for (const std::string& input : arguments.inputs) {

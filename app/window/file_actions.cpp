@@ -36,7 +36,8 @@ std::string engine_for(const QString& input, const std::string& in_use, QWidget*
         return "radio";
     }
     if (in_use != "radio" ||
-        !QStringList{"npy", "mat", "tif", "tiff", "img", "int", "slc", "vrt", "grd", "diff"}.contains(suffix)) {
+        !QStringList{"npy", "mat", "tif", "tiff", "img", "int", "slc", "vrt", "grd", "diff", "hdr", "nc", "h5"}
+             .contains(suffix)) {
         return in_use;
     }
     QStringList tasks;
@@ -73,9 +74,10 @@ void FileActions::add_open_menus(QToolBar& bar) {
     };
     QMenu* files = add_menu(bar, "Open");
     files->addAction("File or saved work…", QKeySequence::Open, this, [=, this] {
-        open_chosen(QFileDialog::getOpenFileName(&window_, "Open", folder_,
-                                                 "Data and recipes (*.uvfits *.uvf *.fits *.npy *.mat *.tif *.tiff "
-                                                 "*.img *.int *.slc *.toml);;All files (*)"));
+        open_chosen(
+            QFileDialog::getOpenFileName(&window_, "Open", folder_,
+                                         "Data and recipes (*.uvfits *.uvf *.fits *.npy *.mat *.tif *.tiff "
+                                         "*.img *.hdr *.int *.slc *.vrt *.nc *.h5 *.grd *.toml);;All files (*)"));
     });
     files->addAction("Measurement Set…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [=, this] {
         open_chosen(QFileDialog::getExistingDirectory(&window_, "Open a Measurement Set", folder_));
@@ -256,7 +258,14 @@ void FileActions::export_to(const QString& path) {
         return;
     }
     Figure look = window_.workspace().compare_pane().figure_shown();
-    const auto inputs = files_read(shown->recipe);
+    std::vector<std::filesystem::path> inputs;
+    for (Recipe recipe : {shown->recipe, window_.workspace().form().recipe()}) {
+        for (const std::string* file : paths_in(recipe)) {
+            if (!file->empty()) {
+                inputs.emplace_back(*file);
+            }
+        }
+    }
     exporting_ =
         std::async(std::launch::async, [this, path, inputs, engine = &window_.engine(), side = figure_side_,
                                         rest = Result{.table = shown->result.table, .writers = shown->result.writers},
@@ -267,9 +276,7 @@ void FileActions::export_to(const QString& path) {
             }
             try {
                 require_known_format(path.toStdString(), *engine);
-                for (const std::filesystem::path& file : files_written(path.toStdString())) {
-                    require_safe_output(file, inputs);
-                }
+                require_safe_output(path.toStdString(), inputs);
                 write_output(path.toStdString(), std::exchange(rest, {}), figure.layer, &figure, side);
                 QMetaObject::invokeMethod(this,
                                           [this, path] { window_.statusBar()->showMessage("Wrote " + path, 5000); });
