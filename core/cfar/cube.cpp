@@ -95,12 +95,13 @@ InputScale scale_of_levels(std::span<const float> levels) {
 }
 
 InputScale convert_to_power(HostArray& array, const std::string& scale) {
-    if (scale == automatic) {
+    const bool is_in_decibels = scale == "db" || (scale == automatic && lower_case(array.unit) == "db");
+    if (scale == automatic && !is_in_decibels) {
         throw UsageError(
             "the map is real-valued; set scale to power, amplitude or db, since the false-alarm rate depends on it");
     }
     const std::span values(array.numbers.data(), array.numbers.size());
-    if (scale == "db") {
+    if (is_in_decibels) {
         const InputScale taken = scale_of_levels(values);
         const auto offset = static_cast<float>(taken.decibels());
         std::ranges::transform(values, values.begin(),
@@ -135,10 +136,13 @@ HostArray summed(const Cube& cube) {
 
 Cube read_cube(const Settings& settings, Progress& progress) {
     const auto kind = settings.choice<InputKind>("input-kind");
-    HostArray stored =
-        read_array(settings.input(), array_selection(settings), {kind == InputKind::pulses, 3}, progress);
-    const auto axes = find_axes(settings, stored);
     const bool is_map = kind == InputKind::map;
+    const ArrayNeeds needs{.complex = kind == InputKind::pulses,
+                           .most_axes = 3,
+                           .prefers_complex = true,
+                           .applies_unit = is_map && settings.optional_text("scale").value_or("db") == "db"};
+    HostArray stored = read_array(settings.input(), array_selection(settings), needs, progress);
+    const auto axes = find_axes(settings, stored);
     if (!is_map) {
         blank_non_finite(stored);
         swap_iq_if_asked(stored, settings);

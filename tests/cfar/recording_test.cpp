@@ -280,6 +280,21 @@ TEST_P(CfarRecording, OnlyTheLevelsDependOnTheInputsScale) {
     }
 }
 
+TEST_P(CfarRecording, AFileThatGivesDecibelsAsItsUnitNeedsNoScale) {
+    std::vector<float> levels =
+        real_values(noise(chirps), [](Complex<float> cell) { return 10 * std::log10(cell.norm()); });
+    levels[chirps.index(9, 70)] = 30;
+    const ScratchFolder folder;
+    folder.write("map.bin", std::string(reinterpret_cast<const char*>(levels.data()), levels.size() * sizeof(float)));
+    const std::string path = folder.write("map.vrt", R"(<VRTDataset rasterXSize="128" rasterYSize="32">
+        <VRTRasterBand dataType="Float32" band="1" subClass="VRTRawRasterBand"><UnitType>dB</UnitType>
+        <SourceFilename relativeToVRT="1">map.bin</SourceFilename></VRTRasterBand></VRTDataset>)");
+    const Result result = run("cfar", path, {{"pfa", "1e-8"}}, false);
+    ASSERT_EQ(measured(result, "target_count"), 1);
+    EXPECT_NEAR(figure(result, 0, "power_db"), 30, 1e-3);
+    EXPECT_THAT(notes_of(result), IsEmpty());
+}
+
 TEST_P(CfarRecording, OnlyDopplerWraps) {
     Samples image = noise(chirps);
     image[chirps.index(0, 40)] = image[chirps.index(31, 40)] = {100, 0};
@@ -290,6 +305,19 @@ TEST_P(CfarRecording, OnlyDopplerWraps) {
     constexpr double fastest = speed_of_light / 77e9 * 1e4 / 4;
     const Samples beat = with_beat(noise(chirps), 30e12, 5, 0.97 * fastest);
     EXPECT_EQ(measured(detect(beat, chirps, with(fmcw_radar(30e12), box)), "target_count"), 1);
+}
+
+TEST_P(CfarRecording, ARealCaptureWithOneLiveReceiverIsThatReceiver) {
+    SKIP_WITHOUT_REAL_DATA();
+    const Result result = run("cfar", real_data("cfar/awr1243_one_live.bin").string(),
+                              {{"input-kind", "fmcw"},
+                               {"raw-type", "complex-uint16"},
+                               {"width", "1024"},
+                               {"shape", "256,256,4"},
+                               {"axes", "pulse,sample,channel"}},
+                              false);
+    EXPECT_THAT(notes_of(result), testing::Contains(HasSubstr("left out: 0, 1, 3")));
+    EXPECT_EQ(measured(result, "target_count"), 17);
 }
 
 TEST_P(CfarRecording, RealRadarsAreNotDoubted) {
