@@ -56,7 +56,7 @@ add_executable(phasor-thread-tests EXCLUDE_FROM_ALL
 target_link_libraries(phasor-thread-tests PRIVATE fmt::fmt GTest::gtest_main)
 
 # For the preset "fuzz". It builds only the sources that the parsers need.
-file(GLOB parser_sources ../core/base/*.cpp ../core/formats/*.cpp ../core/radio/io/*.cpp)
+file(GLOB parser_sources ../core/base/*.cpp ../core/formats/*.cpp ../core/radio/io/*.cpp ../core/radio/simulator/*.cpp)
 list(FILTER parser_sources EXCLUDE REGEX "_writer|report_file")
 set_source_files_properties(../core/formats/casa_table.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
 add_executable(phasor-fuzzer EXCLUDE_FROM_ALL
