@@ -33,14 +33,22 @@ bool is_expansion_close(const Radar& radar) {
            quadratic <= most_rate_change * own_quadratic;
 }
 
+/// In metres. Seams and scalloping lie along the rows, so they allow little. Else it must stay in the image's margin.
+double most_burst_shear(const Radar& radar) {
+    constexpr double slight = 0.02;
+    if (radar.bursts > 1 || radar.antenna_length > 0) {
+        return slight * radar.whole_length();
+    }
+    return radar.speed * radar.target_bandwidth() / radar.doppler_rate() * radar.steering_factor / 4;
+}
+
 /// Chirp scaling gives all of the pulse's frequencies one centroid, and all ranges one burst geometry.
 bool is_azimuth_held(const Radar& radar) {
-    constexpr double most_burst_shear = 0.02; // of its length
     const Coverage coverage(radar, radar.compressed_width() / 2);
     if (radar.mode == Mode::stripmap) {
         return prf_holds(radar, 2 * coverage.doppler) && extra_rows(radar) == 0;
     }
-    if (shear_at_edge(radar) > most_burst_shear * radar.whole_length()) {
+    if (shear_at_edge(radar) > most_burst_shear(radar)) {
         return false;
     }
     if (radar.mode == Mode::scansar) {

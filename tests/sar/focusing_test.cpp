@@ -164,7 +164,7 @@ TEST_P(Focusing, EveryPaddedLengthGivesWhatPlainTransformsDo) {
         radar.echoes = shape;
         radar.chirp_rate *= radar.pulse_length * radar.sample_rate / 20;
         radar.pulse_length = 20 / radar.sample_rate;
-        const Plan plan = plan_focusing(radar, {.padded = false});
+        const Plan plan = plan_chirp_scaling(radar, {.padded = false});
         Random random(3);
         std::vector<Complex<float>> values(shape.size());
         std::ranges::generate(values, [&] { return random.normal_pair(); });

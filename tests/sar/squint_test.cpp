@@ -140,6 +140,31 @@ TEST_P(Squint, TargetsMatchTheExactSumAtAnySquintInEveryMode) {
     }
 }
 
+/// Most have little squint, where the planner must choose between its two methods.
+TEST_P(Squint, AndForRadarsOfAnyBandAndBeam) {
+    for (int trial = 0; trial < 12; ++trial) {
+        SCOPED_TRACE(trial);
+        Random random(16, trial);
+        const auto between = [&](double low, double high) { return low * std::pow(high / low, random.uniform()); };
+        Radar radar{.echoes = {0, 1000}, .carrier = between(4e8, 1e10), .speed = between(50, 7500)};
+        const double band = radar.carrier * between(0.003, 0.2);
+        radar.sample_rate = band * between(1.1, 1.5);
+        radar.pulse_length = 400 / radar.sample_rate;
+        radar.chirp_rate = (trial % 3 == 0 ? -band : band) / radar.pulse_length;
+        const double beam = between(0.005, 0.15);
+        radar.beam_bandwidth = 2 * radar.speed * beam / radar.wavelength();
+        radar.prf = radar.beam_bandwidth * between(1.1, 2);
+        const double range_for_aperture = between(400, 800) * radar.wavelength() / (2 * beam * beam);
+        radar.near_range = greater(range_for_aperture, 1500 * radar.range_spacing());
+        radar = in_mode(squinted(radar, between(0.3, 25) * (random.uniform() < 0.5 ? -1 : 1)), modes[trial % 4]);
+        const bool is_quick = radar.echoes.rows < 4000;
+        if (is_quick && radar.sine(radar.widest_doppler()) < widest_sine &&
+            radar.whole_width() > 150 * radar.range_spacing()) {
+            expect_exact(radar, random);
+        }
+    }
+}
+
 TEST_P(Squint, AWideBeamAtTenDegreesKeepsItsGridWhereverThePeakFalls) {
     const Radar radar = squinted({.echoes = {2048, 256},
                                   .carrier = 1.26e9,
@@ -219,6 +244,21 @@ TEST_P(Squint, SeamsBetweenBurstsFollowTheBeam) {
         }
         EXPECT_NEAR(measured(result, "azimuth_pslr_db"), -13.26, 0.3);
     }
+}
+
+TEST_P(Squint, TheImageIsTheSameInLittleMemory) {
+    const Radar radar = in_mode(squinted(aircraft(5.45e9, 5000, 400, 200), 15), Mode::scansar);
+    const std::string echoes = write_echoes(folder_, radar, target_grid(radar, 2));
+    const auto pixels = [&](const Parameters& changes) {
+        Parameters parameters = parameters_of(radar);
+        parameters.insert(changes.begin(), changes.end());
+        const Result result = run("sar", echoes, parameters, false);
+        EXPECT_THAT(result.plan_summary, testing::StartsWith("Stolt"));
+        return pixels_of(*result.layer("image").raster);
+    };
+    const std::vector<double> plain = pixels({});
+    EXPECT_LT(relative_error(pixels({{"memory-limit", "32MiB"}}), plain), 1e-4);
+    EXPECT_LT(relative_error(pixels({{"memory", "in-place"}}), plain), 1e-4);
 }
 
 TEST(Planning, ASatelliteNearBroadsideKeepsToChirpScaling) {
