@@ -59,19 +59,23 @@ std::vector<std::string_view> input_groups(const Settings& settings) {
     return {array_group};
 }
 
-Samples read_image(const std::string& path, const Settings& settings, Progress& progress) {
-    HostArray array = read_array(path, array_selection(settings), {.complex = true}, progress);
-    blank_non_finite(array);
+Samples normalised(HostArray array) {
     const InputScale scale = normalise(array);
     return {std::move(array), scale};
 }
 
-Samples read_two_axes(const Settings& settings, Progress& progress) {
-    Samples samples = read_image(settings.input(), settings, progress);
-    if (lesser(samples.array.shape.rows, samples.array.shape.columns) < 2) {
+HostArray read_complex(const std::string& path, const Settings& settings, Progress& progress) {
+    HostArray array = read_array(path, array_selection(settings), {.complex = true}, progress);
+    blank_non_finite(array);
+    return array;
+}
+
+HostArray read_image(const Settings& settings, Progress& progress) {
+    HostArray array = read_complex(settings.input(), settings, progress);
+    if (lesser(array.shape.rows, array.shape.columns) < 2) {
         throw Error(settings.input() + ": the array is a single line; this needs two axes");
     }
-    return samples;
+    return array;
 }
 
 Samples load_echoes(const Settings& settings, const Factory<Focuser>& make_focuser, Progress& progress) {
@@ -80,19 +84,18 @@ Samples load_echoes(const Settings& settings, const Factory<Focuser>& make_focus
         add_noise(echoes, settings.number("noise"));
         return {std::move(echoes), {}};
     }
-    Samples samples = read_two_axes(settings, progress);
-    HostArray& stored = samples.array;
+    HostArray stored = read_image(settings, progress);
     remove_offset(stored);
     swap_iq_if_asked(stored, settings);
     if (settings.text("axes") == "pulse,sample") {
-        return samples;
+        return normalised(std::move(stored));
     }
     HostArray echoes(Shape{stored.shape.columns, stored.shape.rows}, true);
     echoes.notes = stored.notes;
     Cpu::for_each(echoes.shape, [&](int pulse, int sample) {
         echoes.pairs()[echoes.shape.index(pulse, sample)] = stored.pairs()[stored.shape.index(sample, pulse)];
     });
-    return {std::move(echoes), samples.scale};
+    return normalised(std::move(echoes));
 }
 
 } // namespace phasor::sar

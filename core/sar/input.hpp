@@ -17,9 +17,12 @@ struct Samples {
     InputScale scale;
 };
 
-Samples read_image(const std::string& path, const Settings& settings, Progress& progress);
-/// The input, which must not be a single line.
-Samples read_two_axes(const Settings& settings, Progress& progress);
+Samples normalised(HostArray array);
+
+/// With zeros for what is not finite.
+HostArray read_complex(const std::string& path, const Settings& settings, Progress& progress);
+/// The same of the input, which must not be a single line.
+HostArray read_image(const Settings& settings, Progress& progress);
 
 /// Read or simulated.
 Samples load_echoes(const Settings& settings, const Factory<Focuser>& make_focuser, Progress& progress);

@@ -16,7 +16,7 @@ struct ImagePair {
 
 WorkingLayer image_from_file(const Settings& settings, const std::string& path, std::vector<std::string>& notes,
                              Progress& progress) {
-    const auto [array, scale] = read_image(path, settings, progress);
+    const auto [array, scale] = normalised(read_complex(path, settings, progress));
     for (const std::string& note : array.notes) {
         notes.push_back(fmt::format("{}: {}", path, note));
     }

@@ -17,7 +17,8 @@ public:
         }
         Result result{.parameters = settings.values()};
         staged_.prepare(
-            settings, input_groups(settings), result, progress, [&] { return read_two_axes(settings, progress); },
+            settings, input_groups(settings), result, progress,
+            [&] { return normalised(read_image(settings, progress)); },
             [](Focuser& focuser, const Samples& image) {
                 focuser.load({image.array.pairs(), image.array.shape.size()}, image.array.shape);
             },
