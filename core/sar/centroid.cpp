@@ -26,6 +26,13 @@ int widest_gap(const Radar& radar) {
     return greater(static_cast<int>(lesser(longest_gap(radar), greater(gap_for_walk(radar, 16), few_bins))), 1);
 }
 
+int pairs_for(Effort effort) {
+    if (effort == Effort::glance) {
+        return glance_pairs;
+    }
+    return effort == Effort::thorough ? most_pairs : second_look_pairs;
+}
+
 /// Adds pairs of looks until one candidate leads clearly.
 CentroidEstimate choose_among(const std::vector<Radar>& candidates, const Echoes& echoes, int pairs) {
     const Radar& radar = echoes.radar;
@@ -82,10 +89,7 @@ CentroidEstimate estimate_centroid(const Echoes& given, Effort effort) {
             alias.centroid += std::remainder(pulses.baseband(alias.steering_rate()) - alias.centroid, radar.prf);
         }
     }
-    CentroidEstimate estimate = choose_among(candidates, echoes,
-                                             is_thorough                ? most_pairs
-                                             : effort == Effort::glance ? glance_pairs
-                                                                        : second_look_pairs);
+    CentroidEstimate estimate = choose_among(candidates, echoes, pairs_for(effort));
     constexpr double beyond_rivalry = 0.3; // a likeness that no alias further out could better
     const bool has_all = is_thorough || candidates.size() <= 2 * usual_ambiguity;
     estimate.is_sure = candidates.size() == 1 || (estimate.is_sure && (has_all || estimate.likeness > beyond_rivalry));

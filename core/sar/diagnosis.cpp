@@ -116,6 +116,16 @@ std::optional<Note> Diagnosis::on_radar(const Radar& radar, const Settings& sett
     return std::nullopt;
 }
 
+std::optional<Note> Diagnosis::on_length(const Radar& radar, const Settings& settings) const {
+    const bool knows_beam = settings.optional_number("beam-bandwidth") || (spectrum_.is_broad() && estimate_.is_seen);
+    if (radar.mode == Mode::stripmap && knows_beam && radar.echoes.rows < radar.dwell_time() * radar.prf / 2) {
+        return Note("the pulses span under half an aperture, as in a ScanSAR burst; a stripmap image leaves out most "
+                    "of what they saw",
+                    {{"mode", "scansar"}});
+    }
+    return std::nullopt;
+}
+
 std::optional<Note> Diagnosis::on_centroid(const Radar& radar) const {
     // In PRFs. A scene's bright parts can pull the estimate towards the beam's edge, but no further.
     constexpr double alike = 0.1;

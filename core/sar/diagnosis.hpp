@@ -19,6 +19,8 @@ public:
 
     /// On the chirp's sign, the order of I and Q, or the mode, if the echoes contradict them.
     [[nodiscard]] std::optional<Note> on_radar(const Radar& radar, const Settings& settings) const;
+    /// On a strip that is as short as a burst.
+    [[nodiscard]] std::optional<Note> on_length(const Radar& radar, const Settings& settings) const;
     /// On a centroid that was given, if they contradict it.
     [[nodiscard]] std::optional<Note> on_centroid(const Radar& radar) const;
 

@@ -204,7 +204,7 @@ private:
         return diagnosis_->second;
     }
 
-    /// Notes a parameter that the echoes contradict. Returns whether there is one.
+    /// Notes the parameters that the echoes contradict. Returns whether they leave no centroid to be found.
     bool compare_with_echoes(const Radar& radar, const Settings& settings, Result& result, Progress& progress) {
         const auto centroid = settings.optional_number("doppler-centroid");
         if (settings.is_simulated() && (!centroid || *centroid == settings.number("squint"))) {
@@ -214,14 +214,17 @@ private:
         const Stopwatch watch;
         const Diagnosis& found = diagnosis(radar, settings);
         result.milliseconds.load += result.milliseconds.load > 0 ? watch.milliseconds() : 0;
-        auto note = found.on_radar(radar, settings);
-        if (!note && centroid) {
-            note = found.on_centroid(radar);
-        }
-        if (note) {
+        if (const auto note = found.on_radar(radar, settings)) {
             result.add_note(*note);
+            return true;
         }
-        return note.has_value();
+        for (const auto& note :
+             {found.on_length(radar, settings), centroid ? found.on_centroid(radar) : std::nullopt}) {
+            if (note) {
+                result.add_note(*note);
+            }
+        }
+        return false;
     }
 
     /// Of the first burst, which is enough. It counts seconds and metres, so that a finer grid does not raise it.

@@ -35,7 +35,7 @@ MainLobe fit_main_lobe(const Chip& chip) {
     constexpr int most_rounds = 20;
     constexpr double sinc_curvature = 2 * pi * pi / 3; // where its nulls are 1 from the peak
     const Pixel middle{chip.shape().rows / 2, chip.shape().columns / 2};
-    MainLobe lobe{{1.0 * middle.row, 1.0 * middle.column}};
+    MainLobe lobe{{static_cast<double>(middle.row), static_cast<double>(middle.column)}};
     for (int round = 0; round < most_rounds; ++round) {
         const auto level = [&](int y, int x) {
             return std::log(chip.power(lobe.peak.row + y * h, lobe.peak.column + x * h));

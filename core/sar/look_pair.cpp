@@ -127,7 +127,8 @@ LookPair::LookPair(const Echoes& echoes, int first_pulse, int gap, double place)
     Cpu::transform_columns(cells.data(), shape_, FftDirection::forward);
     Cpu::transform_columns(cells.data() + shape_.size(), shape_, FftDirection::forward);
 
-    const auto step = static_cast<int>(std::lround(1.8 * fineness * radar.sample_rate / radar.bandwidth()));
+    const double resolution = fineness * radar.sample_rate / radar.bandwidth(); // in cells
+    const auto step = static_cast<int>(std::lround(lesser<double>(1.8 * resolution, both.columns)));
     std::vector<Moments> moments(both.rows);
     parallel_for(both.rows, [&](std::size_t row) {
         const auto [look, bin] = Shape{2, shape_.rows}.pixel(row);
@@ -146,7 +147,7 @@ LookPair::LookPair(const Echoes& echoes, int first_pulse, int gap, double place)
     for (int row = 0; row < both.rows; ++row) {
         totals[row / shape_.rows].squares += moments[row].squares;
         totals[row / shape_.rows].fourths += moments[row].fourths;
-        mean_doppler += unit_phasor<double>(1.0 * row / shape_.rows) * moments[row].squares;
+        mean_doppler += unit_phasor<double>(static_cast<double>(row) / shape_.rows) * moments[row].squares;
     }
     perfect_ = std::sqrt(totals[0].squares * totals[1].squares);
     // Speckle meets by chance in many cells, and a few bright features in part.

@@ -89,7 +89,8 @@ TargetResponse measure_in_chip(const Raster& image, Pixel brightest, const Targe
 } // namespace
 
 Pixel brightest_in(const Raster& image, const Region& region) {
-    std::vector<float> levels = image.read({region.shape, 1.0 * region.first.row, 1.0 * region.first.column});
+    std::vector<float> levels =
+        image.read({region.shape, static_cast<double>(region.first.row), static_cast<double>(region.first.column)});
     std::ranges::replace_if(levels, [](float level) { return std::isnan(level); }, -HUGE_VALF);
     const Pixel place = region.shape.pixel(std::ranges::max_element(levels) - levels.begin());
     return {region.first.row + place.row, region.first.column + place.column};
@@ -107,8 +108,8 @@ TargetResponse measure_target(const Raster& image, Pixel brightest, const Target
     const Shape sides{search.chip, search.chip};
     if (const Shape room = chip_region(image.shape(), brightest, sides).shape;
         lesser(room.rows, room.columns) < 2 * least_half_chip) {
-        return {.row = 1.0 * brightest.row,
-                .column = 1.0 * brightest.column,
+        return {.row = static_cast<double>(brightest.row),
+                .column = static_cast<double>(brightest.column),
                 .power_db = image.values_at(std::span(&brightest, 1)).front(),
                 .flaw = "at the image's edge"};
     }

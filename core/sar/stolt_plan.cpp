@@ -37,8 +37,9 @@ ColumnPass pass_to_beam(const Radar& radar, const Window& window, int pulses) {
     const bool in_time = radar.mode == Mode::scansar;
     RowFactors weights;
     for (int row = 0; row < pulses && !window.is_flat(); ++row) {
-        const double place = in_time ? radar.time_of(row) * radar.prf / radar.echoes.rows
-                                     : std::remainder(1.0 * row / pulses, 1) * radar.prf / radar.beam_bandwidth;
+        const double place =
+            in_time ? radar.time_of(row) * radar.prf / radar.echoes.rows
+                    : std::remainder(static_cast<double>(row) / pulses, 1) * radar.prf / radar.beam_bandwidth;
         weights.push_back({static_cast<float>(window(place)), 0});
     }
     return {{in_time ? weights : RowFactors{}, in_time ? RowFactors{} : weights}, {FftDirection::forward}};
@@ -50,7 +51,7 @@ StoltMapping mapping_for(const Radar& radar, const Coverage& coverage) {
     const int image_bins = padded_length(bins * range_fineness(radar), "range samples");
     const int pulses = padded_length(radar.echoes.rows + 2 * guard_pulses, "pulses");
     const int fine_pulses = padded_length(pulses * (least_span(radar, coverage) / radar.prf), "pulses");
-    const double finer = 1.0 * fine_pulses / pulses;
+    const double finer = static_cast<double>(fine_pulses) / pulses;
     return {.carrier = radar.carrier,
             .bin_width = radar.sample_rate / bins,
             .chirp_rate = radar.chirp_rate,
@@ -63,7 +64,7 @@ StoltMapping mapping_for(const Radar& radar, const Coverage& coverage) {
             .fine_interval = 1 / (finer * radar.prf),
             .bins = bins,
             .image_bins = image_bins,
-            .middle_column = static_cast<int>(1.0 * radar.middle_sample() * image_bins / bins),
+            .middle_column = static_cast<int>(static_cast<double>(radar.middle_sample()) * image_bins / bins),
             .pulses = pulses,
             .fine_pulses = fine_pulses,
             .early_pulses = static_cast<int>(guard_pulses * finer)};
@@ -117,7 +118,7 @@ Plan plan_stolt(const Radar& radar, const FocusOptions& options) {
     StoltMapping& mapping = stolt.mapping;
     stolt.to_beam = pass_to_beam(radar, options.azimuth_window, mapping.pulses);
 
-    const double finer = 1.0 * mapping.image_bins / mapping.bins;
+    const double finer = static_cast<double>(mapping.image_bins) / mapping.bins;
     Plan plan{.input = radar.echoes,
               .padded = {0, mapping.image_bins},
               .image = {0, static_cast<int>(std::lround(radar.echoes.columns * finer))},
@@ -133,7 +134,7 @@ Plan plan_stolt(const Radar& radar, const FocusOptions& options) {
     const double time_shift = mapping.first_time + last.origin * mapping.fine_interval;
     const double chirp = stripmap ? 0 : 1 / unfolding_rate(radar); // anticipates the unfolding
     for (int row = 0; row < rows; ++row) {
-        const double baseband = std::remainder(1.0 * row / rows, 1) * plan.doppler_span;
+        const double baseband = std::remainder(static_cast<double>(row) / rows, 1) * plan.doppler_span;
         const double doppler = radar.centroid + baseband;
         stolt.rows.push_back({radar.carrier * radar.sine(doppler),
                               placing_turns(radar, doppler) + baseband * (baseband * chirp / 2 - time_shift)});

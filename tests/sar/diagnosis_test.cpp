@@ -143,14 +143,30 @@ TEST_P(SarDiagnosis, ASteeredBeamIsToldFromAFixedOne) {
             radar.mode = Mode::stripmap;
             Remedy remedy = remedies_of(focus(path, radar));
             ASSERT_EQ(remedy["mode"], name) << scene;
-            const double tolerance = scene == std::string("points") ? 0.3 : 0.1; // three rows of them say little
-            EXPECT_NEAR(std::stod(remedy["steering-factor"]) / radar.steering_factor, 1, tolerance) << scene;
+            if (scene == std::string("landscape")) {
+                EXPECT_NEAR(std::stod(remedy["steering-factor"]) / radar.steering_factor, 1, 0.1);
+            } else { // a few points fit a range of factors, any of which focuses them
+                remedy["targets"] = "9";
+                const Result mended = focus(path, radar, remedy);
+                EXPECT_THAT(complaints(mended), IsEmpty()) << name;
+                EXPECT_NEAR(measured(mended, "azimuth_pslr_db"), -13.26, 0.3) << name;
+                EXPECT_NEAR(measured(mended, "azimuth_resolution"),
+                            0.886 * radar.speed * radar.steering_factor / radar.beam_bandwidth, 0.1)
+                    << name << remedy["steering-factor"];
+            }
         }
     }
     const Radar fixed = small_satellite(Mode::stripmap, 300);
     EXPECT_EQ(remedies_of(focus(write_samples(folder_, simulated(fixed, "landscape"), fixed.echoes), fixed,
                                 {{"mode", "tops"}, {"steering-factor", "3"}})),
               (Remedy{{"mode", "stripmap"}}));
+}
+
+TEST_P(SarDiagnosis, ABurstIsToldFromAStrip) {
+    Radar radar = small_satellite(Mode::scansar, 300);
+    const std::string path = write_samples(folder_, simulated(radar, "landscape"), radar.echoes);
+    radar.mode = Mode::stripmap;
+    EXPECT_EQ(remedies_of(focus(path, radar, {{"beam-bandwidth", "auto"}})), (Remedy{{"mode", "scansar"}}));
 }
 
 /// Their Dopplers are nearly a PRF apart, so that the phase between pulses shows no drift.
