@@ -4,7 +4,7 @@
 
 namespace phasor::sar {
 
-/// The first burst on the host, as one guess at the radar would read it.
+/// The echoes on the host, as one guess at the radar would read them.
 struct Echoes {
     Radar radar;
     const Complex<float>* samples;

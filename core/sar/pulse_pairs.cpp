@@ -86,7 +86,8 @@ PulsePairs::PulsePairs(const Echoes& echoes)
     const std::vector<int> tones = tone_bins(echoes);
     parallel_for(times_.size(), [&](std::size_t index) {
         const int pulse = spread_row(index, static_cast<int>(times_.size()), echoes.radar.echoes.rows - 1);
-        const Complex<double> product = product_after(echoes, pulse, tones);
+        const int burst = static_cast<int>(index) % echoes.radar.bursts; // one alone may see a lopsided scene
+        const Complex<double> product = product_after(echoes, burst * echoes.radar.echoes.rows + pulse, tones);
         times_[index] = echoes.radar.time_of(pulse + 0.5);
         products_[index] = echoes.is_conjugated ? product.conjugate() : product;
     });

@@ -6,8 +6,8 @@
 
 namespace phasor::sar {
 
-/// The product of a pulse with the one before, at times all over the burst. Its phase is the mean Doppler there, within
-/// one PRF. Tones of interference are left out.
+/// The product of a pulse with the one before, at times all over the bursts. Its phase is the mean Doppler there,
+/// within one PRF. Tones of interference are left out.
 class PulsePairs {
 public:
     explicit PulsePairs(const Echoes& echoes);

@@ -112,6 +112,12 @@ TEST_P(SarDiagnosis, AGivenCentroidIsComparedWithTheEchoes) {
     }
 }
 
+TEST_P(SarDiagnosis, TheCentroidComesFromAllBursts) {
+    const Result result = run("sar", "preset:scansar-bursts",
+                              {{"scene", "points"}, {"squint", "5000"}, {"doppler-centroid", "auto"}}, false);
+    EXPECT_NEAR(measured(result, "doppler_centroid"), 5000, 50);
+}
+
 TEST_P(SarDiagnosis, AToneDoesNotMoveTheCentroid) {
     const Radar radar = small_satellite(Mode::stripmap, 5000);
     std::vector<Complex<float>> samples = simulated(radar, "landscape");
