@@ -170,6 +170,21 @@ TEST_F(Workbench, AComparisonLinksItsViewsAndFollowsTheForm) {
     EXPECT_EQ(pane.second(), nullptr);
 }
 
+TEST_F(Workbench, OneClickAppliesARemedyAndOneUndoTakesItBack) {
+    folder_.write("sky.txt", "100 -20 1");
+    driver_.open(QString::fromStdString(folder_.write("far.toml", R"(engine = "radio"
+input = "simulation"
+parameters = {sky = "sky.txt", size = 64, cell = "1arcmin", times = 1})")));
+    ASSERT_THAT(driver_.banner(), testing::HasSubstr("no source is in the image"));
+    driver_.illustrate("remedy");
+    QTest::mouseClick(&driver_.part<QPushButton>("remedy"), Qt::LeftButton);
+    ASSERT_TRUE(QTest::qWaitFor([&] { return driver_.window.findChild<QPushButton*>("remedy") == nullptr; }, 60'000));
+    driver_.settle();
+    EXPECT_NEAR(measured(driver_.result(), "peak"), 1, 0.01);
+    driver_.press(Qt::Key_Z);
+    EXPECT_THAT(driver_.banner(), testing::HasSubstr("no source is in the image"));
+}
+
 TEST_F(Workbench, AComparisonOpensUnderThePointer) {
     driver_.open("preset:smearing");
     ImageView& view = driver_.view();
