@@ -86,10 +86,14 @@ public:
         const std::size_t stride = greater<std::size_t>(coverage_.used / enough, 1);
         std::vector<ProbedSample> probed;
         for_each(progress, [&](const SampleView& samples, int) {
-            for (const ProbedSample& sample : probe_samples<Device>(samples, stride)) {
-                if (sample.amplitude > 0) {
-                    probed.push_back(sample);
-                }
+            // In pieces, since under a narrow selection nearly all that is probed has no weight.
+            constexpr std::size_t at_a_time = 1 << 18;
+            const auto rows = static_cast<int>(lesser<std::size_t>(
+                divide_up<std::size_t>(at_a_time * stride, samples.shape.columns), samples.shape.rows));
+            for (int first = 0; first < samples.shape.rows; first += lesser(rows, samples.shape.rows - first)) {
+                const SampleView piece = samples.part(first, lesser(rows, samples.shape.rows - first));
+                std::ranges::copy_if(probe_samples<Device>(piece, stride), std::back_inserter(probed),
+                                     [](const ProbedSample& sample) { return sample.amplitude > 0; });
             }
         });
         const double field = greater(rule_.size.rows, rule_.size.columns) * rule_.cell;
