@@ -9,9 +9,21 @@ struct Gaussian {
     double peak;
     ImagePoint centre;
     GaussianShape shape;
+    bool has_free_shape = false; ///< or else a fit keeps it
+
+    [[nodiscard]] double at(Pixel pixel) const {
+        return peak * shape.at(pixel.column - centre.x, pixel.row - centre.y);
+    }
 };
 
-/// The least-squares fit to some pixels, from a first guess. It keeps the guess's shape unless `frees_shape`.
-Gaussian fit_gaussian(std::span<const Component> pixels, Gaussian guess, bool frees_shape);
+using Gaussians = std::vector<Gaussian>;
+
+double height_at(const Gaussians& sum, Pixel pixel);
+
+/// The sum of the squared differences. Infinite unless all are positive, and fall away in all directions.
+double misfit(std::span<const Component> pixels, const Gaussians& sum);
+
+/// The least-squares fit of their sum to some pixels, from a first guess.
+Gaussians fit_gaussians(std::span<const Component> pixels, Gaussians guess);
 
 } // namespace phasor::radio

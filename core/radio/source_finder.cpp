@@ -46,7 +46,8 @@ std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noi
         progress.throw_if_cancelled();
         const Island& island = islands[index];
         const double least_peak = greater(search.threshold * island.noise, search.faintest);
-        on_each[index] = (search.is_dirty ? main_lobes_on : sources_on)(island, search.beam, least_peak);
+        on_each[index] =
+            (search.is_dirty ? main_lobes_on : sources_on)(island, {search.beam, island.noise, least_peak});
         for (FoundSource& source : on_each[index]) {
             source.flux *= island.sign;
             source.fit.peak *= island.sign;

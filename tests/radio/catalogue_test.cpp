@@ -108,6 +108,29 @@ TEST_P(Cataloguing, BlendedPointsKeepTheirOwnFluxes) {
     EXPECT_NEAR(sources[1].fit.centre.x, 106.2, 0.1);
 }
 
+TEST_P(Cataloguing, ANeighbourWithNoSummitOfItsOwnIsFound) {
+    Picture picture;
+    picture.add({100.2, 100}, 100);
+    picture.add({100.5, 105.2}, 4);
+    picture.add_noise(0.005, 4);
+    const auto sources = sources_in(picture);
+    ASSERT_EQ(sources.size(), 2);
+    EXPECT_NEAR(sources[0].flux, 100, 0.05);
+    EXPECT_NEAR(sources[1].flux, 4, 0.05);
+}
+
+TEST_P(Cataloguing, ACoreIsToldFromItsHalo) {
+    Picture picture;
+    picture.add({100.2, 100}, 10);
+    picture.add({100.2, 100}, 30, 17, 17);
+    picture.add_noise(0.005, 5);
+    const auto sources = sources_in(picture);
+    ASSERT_EQ(sources.size(), 2);
+    EXPECT_EQ(sources[0].kind, Kind::point);
+    EXPECT_NEAR(sources[0].flux, 10, 0.1);
+    EXPECT_NEAR(sources[1].flux, 30, 0.2);
+}
+
 TEST_P(Cataloguing, RandomBlobsKeepTheirFluxAndNoPeakIsInvented) {
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         Random random(seed);
