@@ -78,11 +78,14 @@ std::ptrdiff_t count_numbers(const Fields& fields, char separator) {
     return std::ranges::count_if(fields, [&](const std::string& field) { return is_numeric(field, separator); });
 }
 
-/// A # inside a field, as in a spreadsheet's #REF!, starts no comment.
+/// A # inside a name, or that of a spreadsheet's #REF!, starts no comment.
 std::string_view without_comment(std::string_view line) {
     for (std::size_t mark = find_unquoted(line, "#"); mark < line.size(); mark = find_unquoted(line, "#", mark + 1)) {
         const std::string_view word = line.substr(mark, line.find_first_of(" \t,;", mark) - mark);
-        if (!word.ends_with('!') && word != "#N/A" && word != "#NAME?") {
+        const std::string_view before = line.substr(0, mark);
+        std::string_view field = before.substr(before.find_last_of(" \t,;\"") + 1);
+        const bool is_in_name = !field.empty() && !take_number(field) && word.size() > 1;
+        if (!is_in_name && !word.ends_with('!') && word != "#N/A" && word != "#NAME?") {
             return line.substr(0, mark);
         }
     }
@@ -187,8 +190,10 @@ private:
         }
         const auto meaningful = words.size() - std::ranges::count_if(words, is_filler);
         const std::size_t units = count_units(words, forms_);
-        if (auto header = TableHeader::from_titles(words, forms_)) {
+        auto header = is_comment && has_plain_header_ ? std::nullopt : TableHeader::from_titles(words, forms_);
+        if (header) {
             header_ = std::move(*header);
+            has_plain_header_ = !is_comment;
             table_.has_header = true;
         } else if (units > 0 &&
                    (units == meaningful || (table_.has_header && (!is_comment || 2 * units > meaningful)))) {
@@ -278,7 +283,8 @@ private:
     TableHeader header_;
     Fields units_;
     Fields last_title_;
-    bool may_be_numbered_ = true; ///< lines start with a whole number, and have one to spare
+    bool has_plain_header_ = false; ///< which no comment overrules
+    bool may_be_numbered_ = true;   ///< lines start with a whole number, and have one to spare
     NumberTable table_;
 };
 

@@ -33,6 +33,13 @@ TEST_F(TextFiles, ALayoutReadsTheSameHoweverItWasSaved) {
     }
 }
 
+TEST_F(TextFiles, CommentsAndLongTitlesLeaveAFluxAsItIs) {
+    for (const char* text : {"ra dec flux_mJy\n# ra dec flux\n90 0 2000\n", "ra dec flux_mJy/beam\n90 0 2000\n",
+                             "ra dec flux_mJy_1400\n90 0 2000\n", "src#1 90.5 0 2\n", "90.5 0 2# bright\n"}) {
+        EXPECT_DOUBLE_EQ(sky(text).at(0).flux, 2) << text;
+    }
+}
+
 TEST_F(TextFiles, ABrokenLayoutNamesTheLine) {
     EXPECT_FAILS_SAYING(layout("1 2 3\n4 five 6\n7 8 9\n"), "line 2: north is 'five'");
     EXPECT_FAILS_SAYING(layout("1 2 x\n4 5 6\n7 8 9\n"), "line 1: up is 'x'");

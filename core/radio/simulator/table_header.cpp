@@ -88,6 +88,14 @@ struct Title {
         if ((is_bracketed && !last_word.empty()) || other_units.contains(lower_case(last_word))) {
             return required_size_of(last_word, column);
         }
+        // A flux's unit may stand before its beam or its frequency, as in "flux_mJy_1400".
+        for (std::size_t start = 1; column.dimension == Dimension::flux && start < rest.size();) {
+            const std::size_t end = std::min(rest.find_first_of(" _/", start), rest.size());
+            if (const auto size = size_of(rest.substr(start, end - start), column)) {
+                return size;
+            }
+            start = end + 1;
+        }
         return size_of(last_word, column);
     }
 
