@@ -148,7 +148,7 @@ private:
             info.notes.push_back(fmt::format("its samples are in {}, which the image has in place of Jy", unit));
         }
         const bool is_made_of_hands = std::ranges::none_of(reader_.correlations(field), [&](const Correlations& kind) {
-            return std::ranges::count(kind, info.polarisation) > 0;
+            return std::ranges::count(kind, selection_.polarisation) > 0;
         });
         if (is_made_of_hands && (info.polarisation == "Q" || info.polarisation == "U")) {
             info.notes.emplace_back("the samples are taken as calibrated to the sky's frame, with X to the north; the "

@@ -221,6 +221,8 @@ TEST_F(Uvfits, OneHandStandsInForStokesI) {
     file_.groups = {{delay, 0, 0, 258, 5, 0, 1}};
     EXPECT_THAT(real_parts(read()), ElementsAre(5));
     EXPECT_THAT(read().info.notes, Contains(HasSubstr("the image is of RR")));
+    file_.keywords = {{"POLCONV", "'sum'"}};
+    EXPECT_THAT(real_parts(read()), ElementsAre(10));
 }
 
 TEST_F(Uvfits, FollowsItsUnitsAndItsConventionForStokesI) {
