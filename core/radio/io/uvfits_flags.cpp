@@ -71,7 +71,9 @@ FlagTable::FlagTable(const FitsFile& file, const UvfitsHeader& header, double re
         const bool is_always = start == 0 && end == 0;
         const int first = greater(whole(antennas[row][0]), 0);
         const int second = greater(whole(antennas[row][1]), 0);
-        rules_[std::minmax(first, second)].push_back(
+        constexpr double long_in_days = 0.01;
+        const bool is_long = is_always || end - start > long_in_days;
+        rules_[std::minmax(first, second)][is_long ? 1 : 0].push_back(
             {.source = id(sources),
              .subarray = id(subarrays),
              .setup = id(setups),
@@ -81,11 +83,13 @@ FlagTable::FlagTable(const FitsFile& file, const UvfitsHeader& header, double re
              .channels = span(channels[row], header.frequency),
              .correlations = flagged_correlations(bits[row], header.stokes)});
     }
-    for (auto& [pair, rules] : rules_) {
-        std::ranges::sort(rules, {}, &Rule::start);
-        for (double latest = -HUGE_VAL; Rule & rule : rules) {
-            latest = greater(latest, rule.end);
-            rule.latest_end = latest;
+    for (auto& [pair, by_length] : rules_) {
+        for (std::vector<Rule>& rules : by_length) {
+            std::ranges::sort(rules, {}, &Rule::start);
+            for (double latest = -HUGE_VAL; Rule & rule : rules) {
+                latest = greater(latest, rule.end);
+                rule.latest_end = latest;
+            }
         }
     }
 }
@@ -98,12 +102,13 @@ void FlagTable::apply(const Sample& sample, const UvfitsHeader& header, std::vec
         if (found == rules_.end()) {
             continue;
         }
-        const std::vector<Rule>& rules = found->second;
-        for (auto rule = std::ranges::lower_bound(rules, sample.mjd, {}, &Rule::latest_end);
-             rule != rules.end() && rule->start <= sample.mjd; ++rule) {
-            if (rule->end >= sample.mjd && matches(rule->source, sample.source) &&
-                matches(rule->subarray, sample.antennas.subarray) && matches(rule->setup, sample.setup)) {
-                rule->blank(header, data);
+        for (const std::vector<Rule>& rules : found->second) {
+            for (auto rule = std::ranges::lower_bound(rules, sample.mjd, {}, &Rule::latest_end);
+                 rule != rules.end() && rule->start <= sample.mjd; ++rule) {
+                if (rule->end >= sample.mjd && matches(rule->source, sample.source) &&
+                    matches(rule->subarray, sample.antennas.subarray) && matches(rule->setup, sample.setup)) {
+                    rule->blank(header, data);
+                }
             }
         }
     }

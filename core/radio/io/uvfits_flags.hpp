@@ -2,6 +2,7 @@
 
 #include "core/formats/uvfits_header.hpp"
 
+#include <array>
 #include <map>
 
 namespace phasor::radio {
@@ -47,8 +48,9 @@ private:
         void blank(const UvfitsHeader& header, std::vector<float>& data) const;
     };
 
-    /// By the lower and the higher antenna, where 0 is any; each in the order of their starts.
-    std::map<std::pair<int, int>, std::vector<Rule>> rules_;
+    /// By the lower and the higher antenna, where 0 is any; each in the order of their starts. Long rules are kept
+    /// apart, since one of them would make every search start at the beginning.
+    std::map<std::pair<int, int>, std::array<std::vector<Rule>, 2>> rules_;
 };
 
 } // namespace phasor::radio
