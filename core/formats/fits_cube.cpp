@@ -4,6 +4,7 @@
 #include "core/base/device_raster.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace phasor {
 namespace {
@@ -33,7 +34,17 @@ bool has_beam(const Layer& plane) {
     return stated(plane, "BMAJ") > 0;
 }
 
-/// The planes' places on the shortest even axis that meets each within half a plane's width. Empty if there is none.
+/// The mean step between neighbours that have no gap between them.
+double own_step(const std::vector<double>& offsets) {
+    std::vector<double> steps(offsets.size() - 1);
+    std::transform(offsets.begin() + 1, offsets.end(), offsets.begin(), steps.begin(), std::minus());
+    constexpr double nearly_twice = 1.9;
+    std::erase_if(steps, [least = std::ranges::min(steps)](double step) { return step > nearly_twice * least; });
+    return std::accumulate(steps.begin(), steps.end(), 0.0) / static_cast<double>(steps.size());
+}
+
+/// The planes' places on the shortest even axis, no coarser than they are, that meets each within half its width. Empty
+/// if there is none.
 std::vector<std::size_t> places_on_even_axis(const std::vector<Layer>& planes) {
     std::vector<double> offsets;
     std::vector<double> widths;
@@ -41,13 +52,15 @@ std::vector<std::size_t> places_on_even_axis(const std::vector<Layer>& planes) {
         offsets.push_back(stated(plane, "CRVAL3") - stated(planes.front(), "CRVAL3"));
         widths.push_back(stated(plane, "CDELT3"));
     }
-    std::ranges::sort(widths);
-    const double leeway = 0.501 * widths[widths.size() / 2];
+    constexpr double half_with_slack = 0.501;
 
-    for (std::size_t length = planes.size(); length <= most_planes_for(planes); ++length) {
+    const auto shortest =
+        greater(static_cast<std::size_t>(std::round(offsets.back() / own_step(offsets))) + 1, planes.size());
+    for (std::size_t length = shortest; length <= most_planes_for(planes); ++length) {
         const double step = offsets.back() / static_cast<double>(length - 1);
         std::vector<std::size_t> places;
         for (const double offset : offsets) {
+            const double leeway = half_with_slack * widths[places.size()];
             const double nearest = std::round(offset / step);
             const auto place = static_cast<std::size_t>(nearest);
             if (std::abs(offset - nearest * step) > leeway || (!places.empty() && place == places.back())) {

@@ -32,6 +32,8 @@ std::string iso_date(double mjd) {
 Band band_of(const Visibilities& visibilities, const Job& job) {
     Range band{HUGE_VAL, 0};
     double widest_channel = 0;
+    double sum = 0;
+    double count = 0;
     for (std::size_t entry = 0; entry < visibilities.inverse_wavelengths().size(); ++entry) {
         const double frequency = visibilities.inverse_wavelengths()[entry] * speed_of_light;
         const bool is_unflagged =
@@ -39,10 +41,12 @@ Band band_of(const Visibilities& visibilities, const Job& job) {
         if (job.rule.selection ? job.rule.selection->frequencies[entry] != 0 : is_unflagged) {
             band = {lesser(band.low, frequency), greater(band.high, frequency)};
             widest_channel = greater(widest_channel, visibilities.channel_widths()[entry]);
+            sum += frequency;
+            ++count;
         }
     }
     constexpr double when_unknown = 1; // an axis must have a step
-    return {(band.low + band.high) / 2, greater(band.high - band.low + widest_channel, when_unknown)};
+    return {sum / count, greater(band.high - band.low + widest_channel, when_unknown)};
 }
 
 std::vector<HeaderEntry> sky_header(const Visibilities& visibilities, const Job& job) {

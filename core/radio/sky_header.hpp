@@ -7,8 +7,8 @@ namespace phasor::radio {
 
 /// The frequencies that a job images.
 struct Band {
-    double middle;
-    double width; ///< from the outer edge of the lowest channel to that of the highest
+    double middle; ///< the mean of its channels
+    double width;  ///< from the outer edge of the lowest channel to that of the highest
 };
 
 Band band_of(const Visibilities& visibilities, const Job& job);

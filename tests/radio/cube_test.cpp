@@ -82,6 +82,12 @@ TEST_P(Cubes, WindowsAreGroupedByFrequencyAndGapsAreLeftBlank) {
     EXPECT_NEAR(four.major_axes[8] / four.major_axes[0], 1000.5 / 1800.5, 0.01);
 }
 
+TEST_P(Cubes, AGapLeavesTheChannelsTheirWidth) {
+    const CasaImage cube = in_casacore(cube_of({{{1400, 1401, 1402, 1403}, 1}, {{1430, 1431, 1432, 1433}, 1}}, 8));
+    ASSERT_THAT(cube.shape, ElementsAre(32, 32, 34, 1));
+    EXPECT_NEAR(cube.frequencies[31], 1431e6, 1);
+}
+
 TEST_P(Cubes, UnequalGroupsAndBlankPlanesOpenInCasacore) {
     const std::vector<Window> windows{{{1400, 1401, 1402, 1403}, 1, 3}, {{1404, 1405, 1406, 1407}, 1}};
     for (int planes = 2; planes <= 8; ++planes) {
