@@ -36,6 +36,14 @@ std::vector<Island> find_islands(const Raster& image, const LocalNoise& noise, c
     return islands;
 }
 
+/// One pixel may stand out where no source does, and a peak on the outermost pixels is the flank of something beyond.
+bool is_worth_listing(const FoundSource& source, double threshold, Shape image) {
+    constexpr double least_share_of_threshold = 0.8;
+    const auto is_inside = [](double place, int pixels) { return place > 0.5 && place < pixels - 1.5; };
+    return std::abs(source.fit.peak) >= least_share_of_threshold * threshold * source.noise &&
+           is_inside(source.fit.centre.x, image.columns) && is_inside(source.fit.centre.y, image.rows);
+}
+
 } // namespace
 
 std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noise, const SourceSearch& search,
@@ -56,10 +64,8 @@ std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noi
 
     std::vector<FoundSource> sources;
     for (const std::vector<FoundSource>& some : on_each) {
-        // One pixel may stand out where no source does.
         std::ranges::copy_if(some, std::back_inserter(sources), [&](const FoundSource& source) {
-            return source.kind == FoundSource::Kind::extended ||
-                   std::abs(source.fit.peak) >= 0.6 * search.threshold * source.noise;
+            return is_worth_listing(source, search.threshold, image.shape());
         });
     }
     std::ranges::stable_sort(sources, std::greater(),

@@ -131,6 +131,16 @@ TEST_P(Cataloguing, ACoreIsToldFromItsHalo) {
     EXPECT_NEAR(sources[1].flux, 30, 0.2);
 }
 
+TEST_P(Cataloguing, ASourceBeyondTheEdgeIsNotListedOnIt) {
+    Picture picture;
+    picture.add({-2.3, 100}, 5);
+    picture.add({50, 2}, 1);
+    picture.add_noise(0.005, 6);
+    const auto sources = sources_in(picture);
+    ASSERT_EQ(sources.size(), 1);
+    EXPECT_NEAR(sources[0].flux, 1, 0.03);
+}
+
 TEST_P(Cataloguing, RandomBlobsKeepTheirFluxAndNoPeakIsInvented) {
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
         Random random(seed);
