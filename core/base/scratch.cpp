@@ -50,6 +50,10 @@ public:
             failure = failure == 0 ? errno : failure;
             close(file);
         }
+        if (memory_ == MAP_FAILED && failure == ENOMEM) {
+            throw OutOfMemory(fmt::format("{} of data does not fit in the address space; raise ulimit -v",
+                                          format_bytes(static_cast<double>(bytes))));
+        }
         if (memory_ == MAP_FAILED) {
             throw OutOfMemory(
                 fmt::format("{} of data does not fit in memory, nor in {} ({}); set TMPDIR to a folder with room",
