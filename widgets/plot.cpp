@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/formats/table_file.hpp"
+#include "widgets/output_guard.hpp"
 #include "widgets/theme.hpp"
 
 #include <qcustomplot.h>
@@ -45,6 +46,11 @@ Plot::Plot(const QString& title) : heading_(plain_label(title, "heading")), plot
         try {
             if (const QString path = QFileDialog::getSaveFileName(this, "Save the curves", "curves.csv", "CSV (*.csv)");
                 !path.isEmpty()) {
+                for (const QWidget* owner = this; owner != nullptr; owner = owner->parentWidget()) {
+                    if (const auto* guard = dynamic_cast<const OutputGuard*>(owner)) {
+                        guard->require_safe(path);
+                    }
+                }
                 write_csv(path.toStdString(), curves_of(*plot_));
             }
         } catch (const Error& error) {

@@ -1,5 +1,7 @@
 #include "app/window/workspace.hpp"
 
+#include "app/chain.hpp"
+#include "app/outputs.hpp"
 #include "app/window/lesson_panel.hpp"
 #include "app/window/method_panel.hpp"
 #include "app/window/recipe_form.hpp"
@@ -209,6 +211,10 @@ QWidget* Workspace::make_headline() {
     row->addWidget(error_);
     row->addWidget(plan_, 1);
     return headline;
+}
+
+void Workspace::require_safe(const QString& path) const {
+    require_safe_output(path.toStdString(), files_read(form_->recipe()));
 }
 
 void Workspace::show_input(const Recipe& recipe) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/run_controller.hpp"
+#include "widgets/output_guard.hpp"
 #include "widgets/painting.hpp"
 
 #include <QSplitter>
@@ -29,9 +30,11 @@ class SweepPanel;
 class TableView;
 
 /// One engine's panes: the form on the left, the image in the middle, plots and figures around it.
-class Workspace final : public QSplitter {
+class Workspace final : public QSplitter, public OutputGuard {
 public:
     Workspace(const EngineDescription& engine, History& history, Painting painting);
+
+    void require_safe(const QString& path) const override;
 
     void show_input(const Recipe& recipe);
     void show_run(const Run& run, bool is_new_input);
