@@ -34,6 +34,10 @@ void* function_named(const char* name) {
     return function;
 }
 
+bool has_function(const char* name) {
+    return find_function(name) != nullptr;
+}
+
 void start(Access access) {
     static std::once_flag started;
     std::call_once(started, [] {

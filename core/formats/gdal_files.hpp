@@ -1,6 +1,8 @@
 #pragma once
 // What all that uses GDAL shares. Files are opened only within `run_offline`.
 
+#include "core/formats/gdal_library.hpp"
+
 #include <gdal.h>
 
 #include <filesystem>
@@ -9,9 +11,6 @@
 #include <vector>
 
 namespace phasor::gdal {
-
-/// GDAL brings a hundred libraries with it, so it is loaded on first use rather than at every start.
-void* function_named(const char* name);
 
 #define CALL_GDAL(function, ...)                                                                                       \
     reinterpret_cast<decltype(&(function))>(phasor::gdal::function_named(#function))(__VA_ARGS__)

@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/formats/files.hpp"
 #include "core/formats/gdal_files.hpp"
+#include "core/formats/hdf5_sources.hpp"
 #include "core/formats/netcdf_length.hpp"
 
 #include <cpl_minixml.h>
@@ -222,6 +223,7 @@ std::vector<fs::path> files_of_dataset(const fs::path& path) {
     std::vector<fs::path> files;
     walk(path, [&](const Source& source) {
         files.push_back(source.file);
+        std::ranges::copy(hdf5_sources(source.file), std::back_inserter(files));
         const Dataset dataset = open_source(source);
         if (dataset) {
             std::ranges::copy(taken_texts(CALL_GDAL(GDALGetFileList, dataset.get())), std::back_inserter(files));

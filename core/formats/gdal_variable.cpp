@@ -202,7 +202,7 @@ std::shared_ptr<void> Variable::reference_system() const {
     return OWNED_BY_GDAL(system, OSRRelease);
 }
 
-PlainFrame frame_of(const Variable& variable, std::vector<std::string>& notes) {
+PlainFrame frame_of(const Variable& variable, const std::string& system_text, std::vector<std::string>& notes) {
     const auto rows = even_axis(variable, 0, notes);
     const auto columns = even_axis(variable, 1, notes);
     if (!rows || !columns) {
@@ -210,7 +210,11 @@ PlainFrame frame_of(const Variable& variable, std::vector<std::string>& notes) {
     }
     const PlainAxis& x = columns->plain;
     const PlainAxis& y = rows->plain;
-    const auto system = variable.reference_system();
+    auto system = variable.reference_system();
+    if (!system && !system_text.empty()) {
+        OGRSpatialReferenceH stated = CALL_GDAL(OSRNewSpatialReference, system_text.c_str());
+        system = OWNED_BY_GDAL(stated, OSRRelease);
+    }
     if (rows->direction == Direction::east && columns->direction == Direction::north) {
         return map_frame({y.at(-0.5), 0, y.step, x.at(-0.5), x.step, 0}, system.get());
     }

@@ -53,6 +53,7 @@ private:
 };
 
 /// From the coordinates of its first two axes. It adds a note where those are not evenly spaced.
-PlainFrame frame_of(const Variable& variable, std::vector<std::string>& notes);
+/// `system_text`, in well-known text, serves where GDAL finds no reference system.
+PlainFrame frame_of(const Variable& variable, const std::string& system_text, std::vector<std::string>& notes);
 
 } // namespace phasor::gdal

@@ -5,6 +5,7 @@
 #include "core/formats/files.hpp"
 #include "core/formats/gdal_sources.hpp"
 #include "core/formats/gdal_variable.hpp"
+#include "core/formats/hdf5_sources.hpp"
 #include "core/formats/iq_pairs.hpp"
 #include "core/formats/stored_values.hpp"
 #include "core/formats/variable_choice.hpp"
@@ -99,6 +100,17 @@ Encoding encoding_of(const Variable& variable) {
     return encoding;
 }
 
+/// Of the variable that `grid_mapping` names. GDAL looks for it in netCDF, but not in HDF5.
+std::string stated_system(const std::vector<Variable>& variables, const Variable& of) {
+    const fs::path name = (fs::path(of.name()).parent_path() / of.text("grid_mapping")).relative_path();
+    const auto mapping = std::ranges::find(variables, name.string(), &Variable::name);
+    if (mapping == variables.end()) {
+        return "";
+    }
+    const std::string text = mapping->text("crs_wkt");
+    return text.empty() ? mapping->text("spatial_ref") : text;
+}
+
 void note_what_is_left(const fs::path& path, const Variable& variable, HostArray& array) {
     if (const fs::path side_file = path.string() + ".aux.xml"; fs::exists(side_file)) {
         const std::string text = read_text_file(side_file);
@@ -137,6 +149,7 @@ HostArray read_variable(const fs::path& path, const ArraySelection& selection, A
     std::vector<Variable> variables;
     add_variables(opened, "", 0, variables);
     const Variable& whole = chosen(variables, selection, needs);
+    gdal::require_hdf5_sources(path, whole.name());
     const Variable image = image_of(whole, selection, needs);
 
     std::vector<double> lengths = image.lengths();
@@ -156,7 +169,7 @@ HostArray read_variable(const fs::path& path, const ArraySelection& selection, A
     array.unit = whole.text("units");
     array.is_from_bytes = whole.bits() == 8 && !encoding.is_scaled();
     if (lengths.size() == 2) {
-        array.frame = gdal::frame_of(image, array.notes);
+        array.frame = gdal::frame_of(image, stated_system(variables, whole), array.notes);
     }
     note_what_is_left(path, whole, array);
     return array;

@@ -56,6 +56,7 @@ TEST_F(SafeOutputs, NoneReplacesAFileThatAnInputConsistsOf) {
           "image a.ms --out a.ms/new.npy", "image a.ms --sky sky.csv --out sky.csv"}) {
         EXPECT_EQ(shell(fmt::format("phasor-cli {}", arguments)), 2) << arguments;
         EXPECT_THAT(output_, testing::ContainsRegex("will not write .* the input")) << arguments;
+        EXPECT_THAT(output_, testing::Not(HasSubstr("HDF5"))) << arguments;
     }
     EXPECT_EQ(shell("cksum *.tif* *.img* *.hdr *.npy *.csv | cmp - before"), 0) << output_;
 
