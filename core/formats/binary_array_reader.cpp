@@ -100,9 +100,9 @@ void read_numbers(const Block& block, HostArray& array, Progress& progress) {
         }
         progress.report(static_cast<double>(done += last - first) / static_cast<double>(lines));
         const std::scoped_lock lock(merging);
-        overall(narrow.largest);
+        overall.merge(narrow);
     });
-    overall.report(array);
+    overall.require_fit();
 }
 
 struct NumberType {

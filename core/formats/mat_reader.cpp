@@ -104,7 +104,11 @@ bool copy_parts(const matvar_t& variable, HostArray& array) {
             by_row[row] = narrow;
         });
     }
-    std::ranges::max(by_row, {}, &Narrowing::largest).report(array);
+    Narrowing overall;
+    for (const Narrowing& row : by_row) {
+        overall.merge(row);
+    }
+    overall.require_fit();
     array.is_from_bytes = sizeof(Part) == 1;
     return std::is_unsigned_v<Part>;
 }

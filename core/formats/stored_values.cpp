@@ -51,14 +51,18 @@ void decode_pairs(std::span<double> numbers, const Encoding& encoding) {
 
 } // namespace
 
-void Narrowing::report(HostArray& array) const {
+void Narrowing::require_fit() const {
     constexpr double least_with_all_digits = 1e-34;
+    /// Beside a peak above this, what is too small for a float is over 150 dB down, even in power.
+    constexpr double least_safe_peak = 1e-22;
     if (largest > 0 && largest < least_with_all_digits) {
         throw Error(fmt::format("its largest value is {:.3g}, too small for single precision; scale it", largest));
     }
-    if (largest > std::numeric_limits<float>::max()) {
-        array.notes.push_back(
-            fmt::format("its values reach {:.3g}; those beyond single precision count as not finite", largest));
+    if (largest < least_safe_peak && smallest < std::numeric_limits<float>::denorm_min()) {
+        throw Error(fmt::format("its values go down to {:.3g}, too small for single precision; scale it", smallest));
+    }
+    if (std::isinf(static_cast<float>(largest))) {
+        throw Error(fmt::format("its values reach {:.3g}, too large for single precision; scale it", largest));
     }
 }
 
@@ -83,7 +87,7 @@ void decode(const StoredValues& stored, HostArray& array, Destination destinatio
         }
         progress.report(static_cast<double>(first + count) / static_cast<double>(stored.slices));
     }
-    narrow.report(array);
+    narrow.require_fit();
 }
 
 } // namespace phasor

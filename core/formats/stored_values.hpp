@@ -7,18 +7,28 @@
 
 namespace phasor {
 
-/// Follows the largest finite number on its way to single precision.
+/// Follows the sizes of numbers on their way to single precision.
 struct Narrowing {
+    /// From here on they mark missing data, as the largest double does. They become infinite.
+    static constexpr double least_fill = 1e300;
+
     double largest = 0;
+    double smallest = HUGE_VAL; ///< other than zero
 
     float operator()(double value) {
         const double size = std::abs(value);
-        largest = size > largest && size <= std::numeric_limits<double>::max() ? size : largest;
+        largest = size > largest && size < least_fill ? size : largest;
+        smallest = size < smallest && size > 0 ? size : smallest;
         return static_cast<float>(value);
     }
 
-    /// Throws if all values were too small, and leaves a note if some were too large.
-    void report(HostArray& array) const;
+    void merge(const Narrowing& other) {
+        largest = greater(largest, other.largest);
+        smallest = lesser(smallest, other.smallest);
+    }
+
+    /// Throws if single precision has lost values that count.
+    void require_fit() const;
 };
 
 /// What a file says of its numbers.

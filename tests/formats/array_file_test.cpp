@@ -74,14 +74,17 @@ TEST_F(ArrayFiles, ALastAxisOfTwoIsIAndQInEitherOrder) {
     EXPECT_EQ(read(folder_.write("a.npy", npy("<i2", "2, 3, 2", true, stored_as<std::int16_t>(parts_apart)))), by_row);
 }
 
-TEST_F(ArrayFiles, HalfPrecisionIsReadAndWhatSinglePrecisionLosesIsNamed) {
+TEST_F(ArrayFiles, HalfPrecisionIsReadAndWhatSinglePrecisionLosesIsRefused) {
     Progress progress;
     const auto array = [&](const std::string& type, const std::string& data) {
         return read_array(folder_.write("a.npy", npy(type, "2, 2", false, data)), {}, {}, progress);
     };
     EXPECT_THAT(array("<f2", stored_as<std::uint16_t>({0x3C00, 0xC248, 0x0001, 0x7C00})).numbers.to_host(),
                 testing::ElementsAre(1, -3.140625, 0x1p-24, HUGE_VALF));
-    EXPECT_THAT(array("<f8", stored_as<double>({1, 2, 3, 1e50})).notes, testing::Contains(testing::HasSubstr("1e+50")));
+    EXPECT_THAT(array("<f8", stored_as<double>({1, 1e-200, -1.797e308, 3.4028235e38})).numbers.to_host(),
+                testing::ElementsAre(1, 0, -HUGE_VALF, std::numeric_limits<float>::max()));
+    EXPECT_FAILS_SAYING(array("<f8", stored_as<double>({1e37, 2e37, 3e37, 1e40})), "1e+40, too large");
+    EXPECT_FAILS_SAYING(array("<f8", stored_as<double>({1e-46, 2e-46, 0, 1e-33})), "1e-46, too small");
     EXPECT_FAILS_SAYING(array("<f8", stored_as<double>({0, 0, 0, 1e-50})), "too small for single precision");
 }
 
