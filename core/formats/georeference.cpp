@@ -1,5 +1,8 @@
 #include "core/formats/georeference.hpp"
 
+#include <algorithm>
+#include <complex>
+
 namespace phasor {
 
 std::vector<ControlPoint> own_control_points(const Georeference& map) {
@@ -13,22 +16,41 @@ std::vector<ControlPoint> own_control_points(const Georeference& map) {
 
 Alignment alignment(const PlainFrame& first, const PlainFrame& second, Shape shape) {
     if (!first.map || !second.map || !first.map->control_points.empty() || !second.map->control_points.empty()) {
-        return Alignment::same;
+        return {};
     }
     const auto& a = first.map->transform;
     const auto& b = second.map->transform;
-    // Tools differ by half a pixel on where a grid's corner is.
-    const double tolerance = 0.6 * std::hypot(std::hypot(a[1], a[4]), std::hypot(a[2], a[5]));
-    const auto corners_meet = [&](bool reversed) {
-        bool meet = true;
-        for (const auto [row, column] : {Pixel{0, 0}, {shape.rows, 0}, {0, shape.columns}}) {
-            const int other_row = reversed ? shape.rows - row : row;
-            meet = meet && std::hypot(a[0] - b[0] + (a[1] - b[1]) * column + a[2] * row - b[2] * other_row,
-                                      a[3] - b[3] + (a[4] - b[4]) * column + a[5] * row - b[5] * other_row) < tolerance;
+    // Places on the map, and the steps from column to column and from row to row.
+    using Vector = std::complex<double>;
+    const Vector across(a[1], a[4]);
+    const Vector down(a[2], a[5]);
+    Vector other_corner(b[0], b[3]);
+    Vector other_across(b[1], b[4]);
+    Vector other_down(b[2], b[5]);
+    const auto cosine = [](Vector one, Vector other) { return std::cos(std::arg(one) - std::arg(other)); };
+    Alignment lie{.is_transposed = std::abs(cosine(across, other_down)) > std::abs(cosine(across, other_across))};
+    if (lie.is_transposed) {
+        std::swap(other_across, other_down);
+    }
+    const auto reverse_if_opposed = [&](Vector step, Vector& other_step, double count) {
+        const bool is_opposed = cosine(step, other_step) < 0;
+        if (is_opposed) {
+            other_corner += count * other_step;
+            other_step = -other_step;
         }
-        return meet;
+        return is_opposed;
     };
-    return corners_meet(false) ? Alignment::same : corners_meet(true) ? Alignment::rows_reversed : Alignment::different;
+    lie.rows_reversed = reverse_if_opposed(down, other_down, shape.rows);
+    lie.columns_reversed = reverse_if_opposed(across, other_across, shape.columns);
+    Vector gap = Vector(a[0], a[3]) - other_corner;
+    if (first.x.unit == "deg" || second.x.unit == "deg") { // longitudes may count from -180 or from 0
+        gap.real(std::remainder(gap.real(), 360));
+    }
+    // Tools differ by half a pixel on where a grid's corner is.
+    const double tolerance = 0.6 * std::hypot(std::abs(across), std::abs(down));
+    lie.lies_elsewhere = std::max({std::abs(gap), std::abs(gap + 1.0 * shape.rows * (down - other_down)),
+                                   std::abs(gap + 1.0 * shape.columns * (across - other_across))}) >= tolerance;
+    return lie;
 }
 
 } // namespace phasor

@@ -1,6 +1,5 @@
 #include "core/unwrap/companion_files.hpp"
 
-#include "core/formats/array_readers.hpp"
 #include "core/formats/files.hpp"
 #include "core/formats/georeference.hpp"
 #include "core/formats/input_files.hpp"
@@ -67,24 +66,40 @@ HostArray read_stored(const Settings& settings, const std::string& name, Shape s
     }
 }
 
+/// Of real values.
+HostArray turned(const HostArray& array, Alignment lie, Shape shape) {
+    HostArray result(shape, false);
+    Cpu::for_each(shape, [&](int row, int column) {
+        const int down = lie.rows_reversed ? shape.rows - 1 - row : row;
+        const int across = lie.columns_reversed ? shape.columns - 1 - column : column;
+        const Pixel from = lie.is_transposed ? Pixel{across, down} : Pixel{down, across};
+        result.numbers.data()[shape.index(row, column)] =
+            array.numbers.data()[array.shape.index(from.row, from.column)];
+    });
+    result.unit = array.unit;
+    result.is_from_bytes = array.is_from_bytes;
+    return result;
+}
+
 HostArray read_companion(const Settings& settings, const std::string& name, Interferogram& input, Progress& progress) {
     const Shape shape = input.phase.shape;
     HostArray array = read_stored(settings, name, shape, progress);
-    if (array.shape != shape) {
-        throw Error(fmt::format("the {} is {} x {}, but the phase is {} x {}; they must have one shape", name,
-                                array.shape.rows, array.shape.columns, shape.rows, shape.columns));
-    }
     const Alignment lie = alignment(input.phase.frame, array.frame, shape);
-    if (lie == Alignment::rows_reversed) {
-        reverse_rows(array);
-    } else if (lie == Alignment::different) {
+    if (array.shape != (lie.is_transposed ? Shape{shape.columns, shape.rows} : shape)) {
+        throw Error(fmt::format("the {} is {} x {}, but the phase is {} x {}; they must have one shape{}", name,
+                                array.shape.rows, array.shape.columns, shape.rows, shape.columns,
+                                lie.is_transposed ? " on the map, where their axes are exchanged" : ""));
+    }
+    if (lie.lies_elsewhere) {
         array.notes.emplace_back("it lies elsewhere on the map than the phase, but was matched pixel for pixel");
     }
     for (const std::string& note : array.notes) {
         input.notes.emplace_back(fmt::format("{}: {}", name, note));
     }
-    return array.is_complex ? from_complex(array, [](Complex<float> z) { return std::hypot(z.re, z.im); })
-                            : std::move(array);
+    if (array.is_complex) {
+        array = from_complex(array, [](Complex<float> z) { return std::hypot(z.re, z.im); });
+    }
+    return lie.is_turned() ? turned(array, lie, shape) : std::move(array);
 }
 
 /// What the file stores for a coherence of 1. Bytes that are all 0 or 1 mean just that.
