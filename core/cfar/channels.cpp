@@ -54,6 +54,40 @@ bool is_dead(const Level& level, double loudest_noise) {
            (level.noise < dead_below_loudest * loudest_noise && level.peak < echo_over_noise * level.noise);
 }
 
+bool lines_are_equal(const Cube& cube, int row, int other_row) {
+    const auto line = [&](int place) {
+        return std::as_bytes(std::span(cube.array.pairs() + cube.array.shape.index(place, 0), cube.samples()));
+    };
+    return std::ranges::equal(line(row), line(other_row));
+}
+
+/// Every pulse is the same, as a test pattern's are, so it has no noise.
+bool is_stuck(const Cube& cube, int channel) {
+    int pulse = 1;
+    while (pulse < cube.pulses() && lines_are_equal(cube, channel, pulse * cube.channels + channel)) {
+        ++pulse;
+    }
+    return pulse > 1 && pulse == cube.pulses();
+}
+
+/// A copy repeats the other's noise, so it adds no look.
+bool is_copy(const Cube& cube, int channel, int of) {
+    int pulse = 0;
+    while (pulse < cube.pulses() &&
+           lines_are_equal(cube, pulse * cube.channels + channel, pulse * cube.channels + of)) {
+        ++pulse;
+    }
+    return pulse == cube.pulses();
+}
+
+void note_left_out(Cube& cube, const std::vector<int>& channels, std::string_view as) {
+    if (!channels.empty()) {
+        cube.array.notes.emplace_back(fmt::format("{} of the {} channels {} {}, and left out: {} (counted from 0)",
+                                                  channels.size(), cube.channels, channels.size() == 1 ? "is" : "are",
+                                                  as, fmt::join(channels, ", ")));
+    }
+}
+
 void keep_channels(Cube& cube, const std::vector<int>& kept) {
     const auto count = static_cast<int>(kept.size());
     HostArray array(Shape{cube.pulses() * count, cube.samples()}, true);
@@ -108,24 +142,39 @@ void balance_channels(Cube& cube, InputKind kind) {
     std::vector<Level> levels(cube.channels);
     parallel_for(levels.size(),
                  [&](std::size_t channel) { levels[channel] = level_of(cube, static_cast<int>(channel), kind); });
+    for (int channel = 0; channel < cube.channels; ++channel) {
+        if (is_stuck(cube, channel)) {
+            levels[channel] = {};
+        }
+    }
     const double loudest_noise = std::ranges::max(levels, {}, &Level::noise).noise;
     std::vector<int> live;
+    std::vector<Level> live_levels;
     std::vector<int> dead;
+    std::vector<int> copies;
     for (int channel = 0; channel < cube.channels; ++channel) {
-        (is_dead(levels[channel], loudest_noise) ? dead : live).push_back(channel);
+        const auto is_original = [&](int other) {
+            return levels[other].noise == levels[channel].noise && is_copy(cube, channel, other);
+        };
+        if (is_dead(levels[channel], loudest_noise)) {
+            dead.push_back(channel);
+        } else if (std::ranges::any_of(live, is_original)) {
+            copies.push_back(channel);
+        } else {
+            live.push_back(channel);
+            live_levels.push_back(levels[channel]);
+        }
     }
     if (live.empty()) {
         return;
     }
-    if (!dead.empty()) {
-        cube.array.notes.emplace_back(fmt::format("{} of the {} channels {} dead, and left out: {} (counted from 0)",
-                                                  dead.size(), cube.channels, dead.size() == 1 ? "is" : "are",
-                                                  fmt::join(dead, ", ")));
+    note_left_out(cube, dead, "dead");
+    note_left_out(cube, copies, "copied from another");
+    if (std::ssize(live) < cube.channels) {
         keep_channels(cube, live);
-        std::erase_if(levels, [&](const Level& level) { return is_dead(level, loudest_noise); });
     }
-    if (have_unequal_noise(levels)) {
-        equalise(cube, levels, kind);
+    if (have_unequal_noise(live_levels)) {
+        equalise(cube, live_levels, kind);
     }
 }
 
