@@ -6,6 +6,7 @@
 #include "core/cfar/channels.hpp"
 #include "core/cfar/simulator.hpp"
 #include "core/formats/array_repairs.hpp"
+#include "core/formats/zero_areas.hpp"
 
 #include <fmt/format.h>
 
@@ -137,11 +138,17 @@ HostArray summed(const Cube& cube) {
 Cube read_cube(const Settings& settings, Progress& progress) {
     const auto kind = settings.choice<InputKind>("input-kind");
     const bool is_map = kind == InputKind::map;
-    const ArrayNeeds needs{.complex = kind == InputKind::pulses,
-                           .most_axes = 3,
-                           .prefers_complex = true,
-                           .applies_unit = is_map && settings.optional_text("scale").value_or("db") == "db"};
+    ArrayNeeds needs{.complex = kind == InputKind::pulses,
+                     .most_axes = 3,
+                     .prefers_complex = true,
+                     .applies_unit = is_map && settings.optional_text("scale").value_or("db") == "db"};
     HostArray stored = read_array(settings.input(), array_selection(settings), needs, progress);
+    // No chirp has just two samples, so these are I and Q.
+    if (kind == InputKind::fmcw && !stored.is_complex && stored.lengths.size() == 3 && stored.lengths.back() == 2 &&
+        !settings.optional_text("axes") && !settings.optional_text("shape")) {
+        needs.complex = true;
+        stored = read_array(settings.input(), array_selection(settings), needs, progress);
+    }
     const auto axes = find_axes(settings, stored);
     if (!is_map) {
         blank_non_finite(stored);
@@ -191,11 +198,13 @@ Cube load_cube(const Settings& settings, Progress& progress) {
         const int middle = cube.pulses() / 2;
         cube.array.frame = {{"Range", "cells"}, {"Doppler", "bins", -1.0 * middle}};
     }
-    blank_zero_margins(cube.array, 0);
+    bool has_zeros = false;
     for (float& value : std::span(cube.array.numbers.data(), cube.array.numbers.size())) {
         value = std::isfinite(value) ? value : no_value;
-        cube.has_blanks = cube.has_blanks || std::isnan(value);
+        cube.has_blanks |= std::isnan(value);
+        has_zeros |= value == 0;
     }
+    cube.has_blanks |= has_zeros && blank_zero_areas_of_map(cube.array);
     return cube;
 }
 

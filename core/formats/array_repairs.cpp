@@ -62,40 +62,6 @@ void remove_offset(HostArray& array) {
     }
 }
 
-void blank_zero_margins(HostArray& array, float least_step) {
-    const auto is_set = [](float value) { return value != 0; };
-    const std::size_t length = static_cast<std::size_t>(array.shape.columns) * array.parts();
-    std::vector<std::span<float>> margins;
-    std::size_t in_margins = 0;
-    int steep_over_gentle = 0;
-    for (int row = 0; row < array.shape.rows; ++row) {
-        const std::span line(array.numbers.data() + row * length, length);
-        const std::size_t before = (std::ranges::find_if(line, is_set) - line.begin()) / array.parts() * array.parts();
-        const std::size_t after = before == length
-                                      ? 0
-                                      : (std::ranges::find_if(line.rbegin(), line.rend(), is_set) - line.rbegin()) /
-                                            array.parts() * array.parts();
-        for (const auto& [margin, next] :
-             {std::pair{line.first(before), before}, {line.last(after), length - after - 1}}) {
-            if (margin.size() >= 4) {
-                margins.push_back(margin);
-                in_margins += margin.size();
-                steep_over_gentle += next >= length ? 0 : std::abs(line[next]) >= least_step ? 1 : -1;
-            }
-        }
-    }
-    const std::size_t rest = array.numbers.size() - in_margins;
-    if (margins.empty() || 10 * rest < array.numbers.size() || steep_over_gentle < (least_step > 0 ? 1 : 0) ||
-        100 * (std::ranges::count(std::span(array.numbers.data(), array.numbers.size()), 0) - in_margins) > rest) {
-        return;
-    }
-    for (const std::span<float> margin : margins) {
-        std::ranges::fill(margin, no_value);
-    }
-    array.notes.push_back(
-        fmt::format("{} zeros around the edges were taken as no data", format_count(in_margins / array.parts())));
-}
-
 Parameter swap_iq_parameter() {
     return choice_parameter("swap-iq", "Swap I and Q", {"no", "yes"},
                             "yes is for a file that has Q first, or the conjugate of the signal.",

@@ -12,10 +12,6 @@ void blank_non_finite(HostArray& array);
 /// Subtracts the mean of complex samples, if it is large enough to be a receiver's offset.
 void remove_offset(HostArray& array);
 
-/// Makes NaN of the zeros that pad the rows' ends, if they are clearly not data: the rest has next to no zeros, and
-/// mostly starts further than `least_step` from zero.
-void blank_zero_margins(HostArray& array, float least_step);
-
 /// `swap-iq`, for an engine that reads raw samples. Put it in a group whose change reads the input again.
 Parameter swap_iq_parameter();
 

@@ -1,7 +1,7 @@
 #include "core/unwrap/phase_file.hpp"
 
 #include "core/base/text.hpp"
-#include "core/formats/array_repairs.hpp"
+#include "core/formats/zero_areas.hpp"
 
 #include <fmt/format.h>
 
@@ -78,6 +78,10 @@ void note_a_likelier_unit(const std::string& unit, Range values, std::vector<Not
     } else if (unit != "radians" && fills(cycle)) {
         notes.emplace_back(fmt::format("the phase spans just 2 pi, as radians do, but was read in {}", unit),
                            Remedy{{"phase-unit", "radians"}});
+    } else if (values.low < 0 && fills(2)) {
+        notes.emplace_back(fmt::format(
+            "the phase spans just -1 to 1, and was read in {}. If it counts half cycles, multiply it by pi first",
+            unit));
     }
 }
 
@@ -113,8 +117,7 @@ Interferogram read_phase(const Settings& settings, Progress& progress) {
     note_a_likelier_unit(unit, values, notes);
     const auto scale = static_cast<float>(radians_in(unit));
     if (std::isnan(blank)) {
-        constexpr float least_step_from_padding = 0.3F; // radians
-        blank_zero_margins(phase, least_step_from_padding / scale);
+        blank_zero_areas_of_phase(phase, static_cast<float>(cycle) / scale);
     }
     for (float& value : scale == 1 ? std::span<float>() : numbers_of(phase)) {
         value *= scale;

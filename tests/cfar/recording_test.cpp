@@ -3,6 +3,7 @@
 #include "core/base/device_raster.hpp"
 #include "core/base/random.hpp"
 #include "core/formats/layer_file.hpp"
+#include "tests/support/array_builder.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
@@ -178,6 +179,45 @@ TEST_P(CfarRecording, DeadAndUnequalChannelsKeepThePfa) {
             notes_of(detect(noise(equal), equal, {{"input-kind", "fmcw"}, {"shape", fmt::format("{},4,64", count)}})),
             IsEmpty());
     }
+}
+
+TEST_P(CfarRecording, CopiedAndStuckChannelsKeepThePfa) {
+    constexpr Shape cube{1024 * 4, 256};
+    Samples samples = noise(cube);
+    for (int row = 0; row < cube.rows; row += 4) {
+        for (int column = 0; column < cube.columns; ++column) {
+            samples[cube.index(row + 1, column)] = {static_cast<float>(column % 7), 0};
+            samples[cube.index(row + 2, column)] = samples[cube.index(row + 3, column)] =
+                samples[cube.index(row, column)];
+        }
+    }
+    const Result result = detect(samples, cube, {{"input-kind", "fmcw"}, {"shape", "1024,4,256"}, {"pfa", "3e-3"}});
+    EXPECT_NEAR(measured(result, "detected_cells") / (3e-3 * 1024 * 256), 1, 0.2);
+    EXPECT_THAT(notes_of(result),
+                ElementsAre(HasSubstr("dead, and left out: 1 "), HasSubstr("copied from another, and left out: 2, 3")));
+}
+
+TEST_P(CfarRecording, PatchesOfZerosCountAsMissingCellsDo) {
+    constexpr Shape map{128, 128};
+    const auto masked_with = [&](float mark) {
+        std::vector<float> powers = real_values(noise(map), &Complex<float>::norm);
+        for (std::size_t index = 0; index < powers.size(); ++index) {
+            const auto [row, column] = map.pixel(index);
+            powers[index] = column < 2 || (row / 16 % 2 == 1 && column / 16 % 3 == 1) ? mark : powers[index];
+        }
+        return pixels_of(*detect(powers, map, {{"scale", "power"}, {"pfa", "1e-2"}}).layer("mask").raster);
+    };
+    EXPECT_EQ(masked_with(0), masked_with(NAN));
+}
+
+TEST_P(CfarRecording, ALastAxisOfTwoIsTheBeatSignalsIAndQ) {
+    std::vector<float> parts;
+    for (const Complex<float> sample : with_beat(noise(chirps), 30e12, 5, 2)) {
+        parts.insert(parts.end(), {sample.re, sample.im});
+    }
+    const ScratchFolder folder;
+    expect_the_one_target(run("cfar", folder.write("a.npy", npy("<f4", "32, 128, 2", false, stored_as<float>(parts))),
+                              fmcw_radar(30e12)));
 }
 
 TEST_P(CfarRecording, ABandOffZeroIsNamedAndItsCentreGivesTheRange) {

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 namespace phasor::test {
 namespace {
 
@@ -130,6 +132,33 @@ TEST_P(UnwrapInput, CoherenceIsReadFromBytesAndFromSnaphusLayouts) {
     EXPECT_LT(error_with("own.cor", stored_as<float>(exact)), 1e-6);
 }
 
+TEST_P(UnwrapInput, APatchOfZerosIsMissingDataButAFlatPhaseIsNot) {
+    Numbers phase = wrapped_ramp(2 * pi);
+    Numbers expected = of_ramp([](double value) { return Numbers{value}; });
+    for (std::size_t index = 0; index < shape.size(); ++index) {
+        if (const auto [row, column] = shape.pixel(index);
+            column >= 28 || (row >= 8 && row < 16 && column >= 5 && column < 20)) {
+            phase[index] = 0;
+            expected[index] = NAN;
+        }
+    }
+    save("a.npy", phase);
+    EXPECT_THAT(layer(unwrap("a.npy"), "unwrapped"),
+                testing::Pointwise(testing::NanSensitiveDoubleNear(1e-4), expected));
+
+    for (std::size_t index = 0; index < shape.size(); ++index) {
+        const int step = shape.pixel(index).column / 5;
+        phase[index] = (step + 253) % 256;
+    }
+    folder_.write("a.npy", npy("|u1", "24, 32", false, stored_as<std::uint8_t>(phase)));
+    EXPECT_EQ(measured(unwrap("a.npy"), "valid_pixels"), 24 * 32);
+}
+
+TEST_P(UnwrapInput, APhaseInHalfCyclesIsNoted) {
+    save("a.npy", wrapped_ramp(2));
+    EXPECT_THAT(notes_of(unwrap("a.npy")), Contains(HasSubstr("half cycles")));
+}
+
 TEST_P(UnwrapInput, AMaskIsMatchedByItsPlaceOnTheMap) {
     const auto on_map = [&](const std::string& name, const Numbers& numbers, const char* transform) {
         folder_.write(name + ".aux.xml",
@@ -144,6 +173,45 @@ TEST_P(UnwrapInput, AMaskIsMatchedByItsPlaceOnTheMap) {
     EXPECT_THAT(notes_of(south_up), testing::IsEmpty());
     EXPECT_THAT(notes_of(unwrap("phase.tif", {{"mask", on_map("mask.tif", mask, "105,1,0,224,0,-1")}})),
                 Contains(HasSubstr("elsewhere on the map")));
+
+    struct Case {
+        const char* transform;
+        Shape stored;
+        Pixel hole;
+    };
+    for (const auto& [transform, stored, hole] : {Case{"132,-1,0,224,0,-1", shape, {0, 30}},
+                                                  {"132,-1,0,200,0,1", shape, {23, 30}},
+                                                  {"105,1,0,200,0,1", shape, {23, 1}},
+                                                  {"100,0,1,224,-1,0", {32, 24}, {1, 0}},
+                                                  {"100,0,1,200,1,0", {32, 24}, {22, 0}}}) {
+        mask = Numbers(shape.size(), 1);
+        mask[1] = 0;
+        on_map("mask.tif", mask, transform);
+        const std::string path = folder_.write(
+            "mask.tif", tiff({{.rows = stored.rows, .columns = stored.columns, .data = stored_as<float>(mask)}}));
+        EXPECT_TRUE(
+            std::isnan(layer(unwrap("phase.tif", {{"mask", path}}), "unwrapped")[shape.index(hole.row, hole.column)]))
+            << transform;
+    }
+}
+
+TEST_P(UnwrapInput, ASouthUpGridWithLongitudesFromZeroMeetsANorthUpMask) {
+    Numbers latitudes(shape.rows);
+    Numbers longitudes(shape.columns);
+    std::iota(latitudes.begin(), latitudes.end(), 10.5);
+    std::iota(longitudes.begin(), longitudes.end(), 240.5);
+    folder_.write("phase.nc",
+                  netcdf({{"lat", 24}, {"lon", 32}}, {{"lat", {0}, latitudes, {}, {{"units", "degrees_north"}}},
+                                                      {"lon", {1}, longitudes, {}, {{"units", "degrees_east"}}},
+                                                      {"z", {0, 1}, wrapped_ramp(2 * pi)}}));
+    Numbers mask(shape.size(), 1);
+    mask.front() = 0;
+    folder_.write("mask.tif.aux.xml", "<PAMDataset><GeoTransform>-120,1,0,34,0,-1</GeoTransform></PAMDataset>");
+    const Result result = unwrap(
+        "phase.nc",
+        {{"mask", folder_.write("mask.tif", tiff({{.rows = 24, .columns = 32, .data = stored_as<float>(mask)}}))}});
+    EXPECT_TRUE(std::isnan(layer(result, "unwrapped")[shape.index(23, 0)]));
+    EXPECT_THAT(notes_of(result), testing::IsEmpty());
 }
 
 } // namespace
