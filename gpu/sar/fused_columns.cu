@@ -139,7 +139,7 @@ __device__ __forceinline__ void do_task(const ColumnStep& step, const Schedule& 
 template <int sign, class Radices, int blocks_at_once>
 __global__ void __launch_bounds__(width* inner, blocks_at_once)
     fused_columns_kernel(const __grid_constant__ ColumnStep step, const __grid_constant__ Schedule plan) {
-    auto& ticket = reinterpret_cast<int&>(between[plan.outer[0] * inner][0]); // in the row after the transform's
+    auto& ticket = reinterpret_cast<int&>(between[0][0]); // which is free between tasks
     const bool draws = threadIdx.x == 0 && threadIdx.y == 0;
     int next = draws ? atomicAdd(plan.tickets, 1) : 0;
     while (true) {
@@ -173,7 +173,7 @@ std::pair<int, int> split(int rows, std::integer_sequence<int, radices...>) {
 template <class Radices, int blocks_at_once>
 bool try_radices(const ColumnStep& step) {
     const auto [first, second] = split(step.shape.rows, Radices{});
-    const std::size_t shared_bytes = (first * inner + 1) * width * sizeof(Complex<float>);
+    const std::size_t shared_bytes = first * inner * width * sizeof(Complex<float>);
     if (first == 0 || shared_bytes > limits().shared_bytes_per_block) {
         return false;
     }
