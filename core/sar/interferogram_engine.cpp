@@ -1,9 +1,12 @@
 #include "core/base/host_arrays.hpp"
+#include "core/formats/georeference.hpp"
 #include "core/formats/staged_input.hpp"
 #include "core/sar/input.hpp"
 #include "core/sar/looks.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace phasor::sar {
 namespace {
@@ -23,6 +26,33 @@ WorkingLayer image_from_file(const Settings& settings, const std::string& path, 
     Layer image{.unit = "dB", .frame = array.frame};
     image.fill(raster_of_block(array.pairs(), array.shape.columns, array.shape));
     return {std::move(image), scale};
+}
+
+std::shared_ptr<const Raster> with_rows_reversed(const Raster& image) {
+    const Shape shape = image.shape();
+    Buffer<Complex<float>, Cpu> reversed(shape.size());
+    const auto pixels = std::get<std::vector<Complex<float>>>(image.to_host());
+    for (int row = 0; row < shape.rows; ++row) {
+        std::copy_n(&pixels[shape.index(row, 0)], shape.columns,
+                    reversed.data() + shape.index(shape.rows - 1 - row, 0));
+    }
+    return host_raster(std::move(reversed), shape, Reading::decibels);
+}
+
+/// Pairs the pixels by their places on the map, where one image runs north and the other south.
+void align_second(ImagePair& pair) {
+    auto& [first, second] = pair.images;
+    const Alignment lie =
+        alignment(std::get<PlainFrame>(first.frame), std::get<PlainFrame>(second.frame), first.raster->shape());
+    if (lie == Alignment::rows_reversed) {
+        second.frame = first.frame;
+        second.outlines.clear();
+        second.overlay.reset();
+        second.fill(with_rows_reversed(*second.raster));
+    } else if (lie == Alignment::different) {
+        pair.notes.emplace_back("the second image lies elsewhere on the map than the first, but was matched pixel for "
+                                "pixel; they must be registered on one grid");
+    }
 }
 
 ImagePair load_pair(const Settings& settings, Progress& progress) {
@@ -49,6 +79,7 @@ ImagePair load_pair(const Settings& settings, Progress& progress) {
         throw Error(fmt::format("the images are {} x {} and {} x {}; they must be registered on one grid", first.rows,
                                 first.columns, second.rows, second.columns));
     }
+    align_second(loaded);
     return loaded;
 }
 
