@@ -60,20 +60,35 @@ struct Moments {
     double fourths = 0;
 };
 
+// The innermost loops take their pointers by value. GCC does not vectorise one that reads them from a lambda's
+// captures.
+
 Moments moments_of(const float* values, int count) {
-    Moments moments;
-    vectorised([&](auto) {
-        double squares = 0;
-        double fourths = 0;
-        PHASOR_VECTOR_REDUCTION(reduction(+ : squares, fourths))
-        for (int i = 0; i < count; ++i) {
-            const double square = values[i] * values[i];
-            squares += square;
-            fourths += square * square;
-        }
-        moments = {squares, fourths};
-    });
-    return moments;
+    double squares = 0;
+    double fourths = 0;
+    PHASOR_VECTOR_REDUCTION(reduction(+ : squares, fourths))
+    for (int i = 0; i < count; ++i) {
+        const double square = values[i] * values[i];
+        squares += square;
+        fourths += square * square;
+    }
+    return {squares, fourths};
+}
+
+void write_steps(const Complex<float>* line, int count, int step, float* steps) {
+    for (int cell = 0; cell < count; ++cell) {
+        steps[cell] = std::sqrt(line[cell + step].norm()) - std::sqrt(line[cell].norm());
+    }
+}
+
+float filtered_product(const float* own, const float* moved, int count, std::array<float, 4> weights) {
+    const auto [a, b, c, d] = weights;
+    float sum = 0;
+    PHASOR_VECTOR_REDUCTION(reduction(+ : sum))
+    for (int i = 0; i < count; ++i) {
+        sum += own[i] * (a * moved[i] + b * moved[i + 1] + c * moved[i + 2] + d * moved[i + 3]);
+    }
+    return sum;
 }
 
 /// The sum of before[i] after[i + shift] from `first` to `end`, by cubic interpolation between whole shifts.
@@ -89,15 +104,7 @@ double overlap(std::span<const float> before, std::span<const float> after, int 
         return 0;
     }
     float total = 0;
-    vectorised([&total, weights, count, own = &before[first], moved = &after[first + whole - 1]](auto) {
-        float sum = 0;
-        PHASOR_VECTOR_REDUCTION(reduction(+ : sum))
-        for (int i = 0; i < count; ++i) {
-            sum += own[i] * (weights[0] * moved[i] + weights[1] * moved[i + 1] + weights[2] * moved[i + 2] +
-                             weights[3] * moved[i + 3]);
-        }
-        total = sum;
-    });
+    vectorised([&](auto) { total = filtered_product(&before[first], &after[first + whole - 1], count, weights); });
     return total;
 }
 
@@ -133,13 +140,10 @@ LookPair::LookPair(const Echoes& echoes, int first_pulse, int gap, double place)
     parallel_for(both.rows, [&](std::size_t row) {
         const auto [look, bin] = Shape{2, shape_.rows}.pixel(row);
         float* steps = (look == 0 ? before_ : after_).data() + shape_.index(bin, 0);
-        const Complex<float>* line = cells.data() + row * both.columns;
-        vectorised([=, count = both.columns - step](auto) {
-            for (int cell = 0; cell < count; ++cell) {
-                steps[cell] = std::sqrt(line[cell + step].norm()) - std::sqrt(line[cell].norm());
-            }
+        vectorised([&](auto) {
+            write_steps(cells.data() + row * both.columns, both.columns - step, step, steps);
+            moments[row] = moments_of(steps, both.columns);
         });
-        moments[row] = moments_of(steps, both.columns);
     });
 
     std::array<Moments, 2> totals{};
