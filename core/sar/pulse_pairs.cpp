@@ -11,22 +11,53 @@ namespace {
 
 using Line = Buffer<Complex<float>, Cpu>;
 
-Line spectrum_of(const Echoes& echoes, int pulse) {
+constexpr int probed_pulses = 16;
+
+void clear(Line& line, const std::vector<int>& places) {
+    for (const int place : places) {
+        line.data()[place] = {};
+    }
+}
+
+/// The few range samples that are much the same in every pulse, as a line's header or the transmitter's leak is.
+std::vector<int> stuck_samples(const Echoes& echoes) {
+    constexpr double least_share = 0.7; // of a sample's power, in its mean
+    const auto [pulses, samples] = echoes.radar.echoes;
+    std::vector<int> stuck;
+    for (int sample = 0; sample < samples && pulses >= probed_pulses; ++sample) {
+        Complex<double> sum{};
+        double power = 0;
+        for (int probe = 0; probe < probed_pulses; ++probe) {
+            const Complex<float> stored = echoes.pulse(spread_row(probe, probed_pulses, pulses))[sample];
+            const Complex<double> value{stored.re, stored.im};
+            sum += value;
+            power += value.norm();
+        }
+        if (sum.norm() > least_share * probed_pulses * power) {
+            stuck.push_back(sample);
+        }
+    }
+    return std::ssize(stuck) < samples / 4 ? stuck : std::vector<int>();
+}
+
+Line spectrum_of(const Echoes& echoes, int pulse, const std::vector<int>& stuck) {
     const int length = fast_fft_length(echoes.radar.echoes.columns);
     Line line(length);
     std::fill(std::copy_n(echoes.pulse(pulse), echoes.radar.echoes.columns, line.data()), line.data() + length,
               Complex<float>{});
+    clear(line, stuck);
     LineFft<float>(length, FftDirection::forward)(line.data());
     return line;
 }
 
 /// The range frequencies that stand far above the pulse's band, with those that they leak into.
-std::vector<int> tone_bins(const Echoes& echoes) {
+std::vector<int> tone_bins(const Echoes& echoes, const std::vector<int>& stuck) {
     constexpr double least_height = 8; // over the band's mean power
     const Radar& radar = echoes.radar;
-    std::vector<Line> spectra(lesser(radar.echoes.rows, 16));
+    std::vector<Line> spectra(lesser(radar.echoes.rows, probed_pulses));
     parallel_for(spectra.size(), [&](std::size_t index) {
-        spectra[index] = spectrum_of(echoes, spread_row(index, static_cast<int>(spectra.size()), radar.echoes.rows));
+        spectra[index] =
+            spectrum_of(echoes, spread_row(index, static_cast<int>(spectra.size()), radar.echoes.rows), stuck);
     });
     const auto length = static_cast<int>(spectra.front().size());
     std::vector<double> powers(length);
@@ -54,40 +85,42 @@ std::vector<int> tone_bins(const Echoes& echoes) {
 }
 
 Complex<double> product_of(const Complex<float>* next, const Complex<float>* before, int count) {
+    double re = 0;
+    double im = 0;
+    PHASOR_VECTOR_REDUCTION(reduction(+ : re, im))
+    for (int i = 0; i < count; ++i) {
+        re += 1.0 * next[i].re * before[i].re + 1.0 * next[i].im * before[i].im;
+        im += 1.0 * next[i].im * before[i].re - 1.0 * next[i].re * before[i].im;
+    }
+    return {re, im};
+}
+
+Complex<double> vector_product(const Complex<float>* next, const Complex<float>* before, int count) {
     Complex<double> sum{};
-    vectorised([&](auto) {
-        double re = 0;
-        double im = 0;
-        PHASOR_VECTOR_REDUCTION(reduction(+ : re, im))
-        for (int i = 0; i < count; ++i) {
-            re += 1.0 * next[i].re * before[i].re + 1.0 * next[i].im * before[i].im;
-            im += 1.0 * next[i].im * before[i].re - 1.0 * next[i].re * before[i].im;
-        }
-        sum = {re, im};
-    });
+    vectorised([&](auto) { sum = product_of(next, before, count); });
     return sum;
 }
 
-Complex<double> product_after(const Echoes& echoes, int pulse, const std::vector<int>& tones) {
-    if (tones.empty()) {
-        return product_of(echoes.pulse(pulse + 1), echoes.pulse(pulse), echoes.radar.echoes.columns);
+Complex<double> product_after(const Echoes& echoes, int pulse, const std::vector<int>& stuck,
+                              const std::vector<int>& tones) {
+    if (stuck.empty() && tones.empty()) {
+        return vector_product(echoes.pulse(pulse + 1), echoes.pulse(pulse), echoes.radar.echoes.columns);
     }
-    Line next = spectrum_of(echoes, pulse + 1);
-    for (const int bin : tones) {
-        next.data()[bin] = {};
-    }
-    return product_of(next.data(), spectrum_of(echoes, pulse).data(), static_cast<int>(next.size()));
+    Line next = spectrum_of(echoes, pulse + 1, stuck);
+    clear(next, tones);
+    return vector_product(next.data(), spectrum_of(echoes, pulse, stuck).data(), static_cast<int>(next.size()));
 }
 
 } // namespace
 
 PulsePairs::PulsePairs(const Echoes& echoes)
     : prf_(echoes.radar.prf), times_(lesser(echoes.radar.echoes.rows - 1, 512)), products_(times_.size()) {
-    const std::vector<int> tones = tone_bins(echoes);
+    const std::vector<int> stuck = stuck_samples(echoes);
+    const std::vector<int> tones = tone_bins(echoes, stuck);
     parallel_for(times_.size(), [&](std::size_t index) {
         const int pulse = spread_row(index, static_cast<int>(times_.size()), echoes.radar.echoes.rows - 1);
         const int burst = static_cast<int>(index) % echoes.radar.bursts; // one alone may see a lopsided scene
-        const Complex<double> product = product_after(echoes, burst * echoes.radar.echoes.rows + pulse, tones);
+        const Complex<double> product = product_after(echoes, burst * echoes.radar.echoes.rows + pulse, stuck, tones);
         times_[index] = echoes.radar.time_of(pulse + 0.5);
         products_[index] = echoes.is_conjugated ? product.conjugate() : product;
     });

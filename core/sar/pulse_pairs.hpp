@@ -7,7 +7,7 @@
 namespace phasor::sar {
 
 /// The product of a pulse with the one before, at times all over the bursts. Its phase is the mean Doppler there,
-/// within one PRF. Tones of interference are left out.
+/// within one PRF. Tones of interference, and samples that never change, are left out.
 class PulsePairs {
 public:
     explicit PulsePairs(const Echoes& echoes);
