@@ -73,20 +73,25 @@ void Diagnosis::look_for_drift(const Echoes& echoes) {
     constexpr double least_agreement = 4.5;
     constexpr double clearly = 2;
     constexpr double least_prfs = 0.6;
+    constexpr double alike = 0.2;
     const PulsePairs pulses(echoes);
     const double given = echoes.radar.steering_rate();
     const double found = pulses.best_rate();
-    const bool is_better = pulses.agreement(found) > greater(least_agreement, clearly * pulses.agreement(given)) &&
-                           std::abs(found - given) * pulses.duration() > least_prfs * echoes.radar.prf;
-    if (!is_better && estimate_.is_sure && !estimate_.is_disputed) {
+    const bool is_far = std::abs(found - given) * pulses.duration() > least_prfs * echoes.radar.prf;
+    const bool is_better =
+        is_far && pulses.agreement(found) > greater(least_agreement, clearly * pulses.agreement(given));
+    const bool is_doubted = is_better || (is_far && !pulses.all_follow(given));
+    if (!is_doubted && estimate_.is_sure && !estimate_.is_disputed) {
         return;
     }
     const Sightings sightings(echoes);
-    // One target's Doppler falls in any mode, so the pulses' drift counts only for a scene that fills the beam, and
-    // only if the radar's own rate leaves echoes all round the PRF.
-    if (is_better && !sightings.are_few() && pulses.all_follow(found) && !sightings.rule_out(found)) {
+    // One target's Doppler falls in any mode. So the pulses' drift counts only for a scene that fills the beam, or
+    // where it rises and the features rise with it; and only if the radar's own rate leaves echoes all round the PRF.
+    const bool features_rise = found > 0 && std::abs(sightings.rate().value_or(0) / found - 1) < alike;
+    if (is_better && (features_rise || !sightings.are_few()) && pulses.all_follow(found) &&
+        !sightings.rule_out(found)) {
         if (const BeamSpectrum best(echoes, found);
-            best.is_broad() && is_clearly_above(spectrum_.floor(), best.floor())) {
+            (features_rise || best.is_broad()) && is_clearly_above(spectrum_.floor(), best.floor())) {
             const bool may_be_fixed = !is_clearly_above(BeamSpectrum(echoes, 0).floor(), best.floor());
             drift_ = may_be_fixed ? 0 : found;
             return;

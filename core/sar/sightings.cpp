@@ -8,6 +8,7 @@ namespace phasor::sar {
 
 Sightings::Sightings(const Echoes& echoes) : radar_(echoes.radar) {
     constexpr int pairs = 32;
+    constexpr int one_round = 16;
     constexpr double least_walk = 0.6; // samples; a short gap fits within a short dwell
     radar_.mode = Mode::stripmap;
     const int pulses = LookPair::pulses(radar_);
@@ -15,14 +16,19 @@ Sightings::Sightings(const Echoes& echoes) : radar_(echoes.radar) {
     const int room = radar_.echoes.rows - gap - pulses;
     double best = 0;
     double perfect = 0;
-    for (int pair = 0; pair < pairs && room > pairs; ++pair) {
+    bool is_any_seen = false;
+    // Each round spans the burst, so a scene without features is left after the first.
+    for (int turn = 0; turn < pairs && room > pairs && (turn < one_round || is_any_seen); ++turn) {
+        const int pair = turn % one_round * (pairs / one_round) + turn / one_round;
         const LookPair looks(echoes, spread_row(pair, pairs, room), gap, 0.5);
         const double near = radar_.centroid + std::remainder(looks.baseband() - radar_.centroid, radar_.prf);
         const std::vector<Radar> candidates = aliases(radar_, near, usual_ambiguity);
         const std::vector<double> matches = matches_of(looks, candidates);
         best += std::ranges::max(matches);
         perfect += looks.perfect_match();
-        if (const Winner winner(matches, looks.chance()); winner.is_clear) {
+        const Winner winner(matches, looks.chance());
+        is_any_seen = is_any_seen || winner.is_seen;
+        if (winner.is_clear) {
             all_.push_back({looks.time(), candidates[winner.index].centroid});
         }
     }

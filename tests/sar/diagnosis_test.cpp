@@ -141,6 +141,17 @@ TEST_P(SarDiagnosis, AToneDoesNotMoveTheCentroid) {
     }
 }
 
+TEST_P(SarDiagnosis, NorDoSamplesThatNeverChange) {
+    const Radar radar = small_satellite(Mode::stripmap, 5000);
+    std::vector<Complex<float>> samples = simulated(radar, "landscape");
+    const float strongest = std::sqrt(std::ranges::max(samples, {}, &Complex<float>::norm).norm());
+    for (int pulse = 0; pulse < radar.echoes.rows; ++pulse) {
+        std::fill_n(&samples[radar.echoes.index(pulse, 0)], 6, Complex<float>{3 * strongest, 0});
+    }
+    const Result result = focus(write_samples(folder_, samples, radar.echoes), radar, {{"doppler-centroid", "auto"}});
+    EXPECT_NEAR(measured(result, "doppler_centroid"), 5000, 100);
+}
+
 TEST_P(SarDiagnosis, ASteeredBeamIsToldFromAFixedOne) {
     for (const char* scene : {"points", "landscape"}) {
         for (const auto& [mode, name] : {std::pair{Mode::tops, "tops"}, {Mode::sliding, "sliding"}}) {
@@ -198,6 +209,23 @@ TEST_P(SarDiagnosis, TwoTargetsAreEnoughToShowTops) {
     remedy.insert(unknown.begin(), unknown.end());
     const Result right = focus(path, radar, remedy);
     EXPECT_NEAR(greater(figure(right, 0, "azimuth.position_m"), figure(right, 1, "azimuth.position_m")), 7100, 1);
+}
+
+/// The beam is narrow, and sweeps less than a PRF, so no two targets are further apart than a fixed one might see.
+TEST_P(SarDiagnosis, AShortSweepOverBrightTargetsShowsTops) {
+    Radar radar = small_satellite(Mode::tops, 0);
+    radar.beam_bandwidth = 0.35 * radar.prf;
+    radar.echoes.rows = static_cast<int>(0.75 * radar.prf * radar.prf / radar.steering_rate());
+    Random random(3);
+    std::vector<PointTarget> targets(40);
+    for (PointTarget& target : targets) {
+        target = {radar.reference_range() + random.uniform(-400, 400), random.uniform(-1, 1) * radar.whole_length()};
+    }
+    const std::string path = write_echoes(folder_, radar, targets);
+    radar.mode = Mode::stripmap;
+    Remedy remedy = remedies_of(focus(path, radar));
+    ASSERT_EQ(remedy["mode"], "tops");
+    EXPECT_NEAR(std::stod(remedy["steering-factor"]), 4, 0.5);
 }
 
 TEST_P(SarDiagnosis, NoiseAndScatteredTargetsAccuseNothing) {
