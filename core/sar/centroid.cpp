@@ -96,6 +96,9 @@ CentroidEstimate estimate_centroid(const Echoes& given, Effort effort) {
     if (!estimate.is_seen) {
         estimate.hertz = std::remainder(estimate.hertz, radar.prf);
     }
+    Radar found = radar;
+    found.centroid = estimate.hertz;
+    estimate.is_even = pulses.are_even(found.steering_rate());
     return estimate;
 }
 

@@ -9,6 +9,7 @@ struct CentroidEstimate {
     bool is_sure = false;     ///< of its whole PRFs; not in a scene with little contrast
     bool is_seen = false;     ///< whether any features were followed from one look to another
     bool is_disputed = false; ///< some part of the burst is sure of another
+    bool is_even = false;     ///< all pulses agree on it within one PRF, and no few features decide it
     double match = 0;         ///< the mean of its looks, to compare with other readings of the same echoes
     double likeness = 0;      ///< of those looks; 1 at most
 };

@@ -140,7 +140,12 @@ std::optional<Note> Diagnosis::on_centroid(const Radar& radar) const {
     const auto prfs_off = [&](double centroid) {
         return std::abs(estimate_.is_sure ? centroid - found : std::remainder(centroid - found, radar.prf)) / radar.prf;
     };
-    const bool cuts_beam = is_clearly_above(spectrum_.opposite(given), spectrum_.opposite(found));
+    // A few features may be seen only through the beam's skirt, so their spectrum must show the whole beam and its gap.
+    constexpr double gap_depth = 3;
+    const double at_edge = spectrum_.opposite(given);
+    const double gap = spectrum_.opposite(found);
+    const bool cuts_beam = estimate_.is_even ? is_clearly_above(at_edge, gap)
+                                             : spectrum_.is_broad() && at_edge > greater(1.0, gap_depth * gap);
     if (prfs_off(given) < (cuts_beam ? alike : beyond_beam)) {
         return std::nullopt;
     }

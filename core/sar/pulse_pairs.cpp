@@ -152,6 +152,11 @@ bool PulsePairs::all_follow(double rate) const {
     return std::sqrt(sum(rate).norm()) > least_share * all;
 }
 
+bool PulsePairs::are_even(double rate) const {
+    constexpr double least_share = 0.75; // of the agreement of equal products
+    return agreement(rate) > least_share * std::sqrt(static_cast<double>(products_.size()));
+}
+
 double PulsePairs::best_rate() const {
     constexpr double most_prfs = 24; // of drift over the burst
     const double one_prf = prf_ / (times_.back() - times_.front() + 1 / prf_);

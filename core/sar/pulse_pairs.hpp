@@ -19,6 +19,8 @@ public:
     [[nodiscard]] double agreement(double rate) const;
     /// Whether nearly all of them do, as over a scene that fills the beam throughout.
     [[nodiscard]] bool all_follow(double rate) const;
+    /// Whether they are also much alike in size, so that no few features decide the Doppler.
+    [[nodiscard]] bool are_even(double rate) const;
     [[nodiscard]] double best_rate() const;
     /// The seconds over which there are echoes.
     [[nodiscard]] double duration() const;

@@ -29,18 +29,38 @@ Sightings::Sightings(const Echoes& echoes) : radar_(echoes.radar) {
         const Winner winner(matches, looks.chance());
         is_any_seen = is_any_seen || winner.is_seen;
         if (winner.is_clear) {
-            all_.push_back({looks.time(), candidates[winner.index].centroid});
+            all_.push_back({looks.time(), candidates[winner.index].centroid, looks.perfect_match(),
+                            pair == 0 || pair == pairs - 1});
         }
     }
     constexpr double beyond_speckle = 0.3; // which differs from one look to the next
     are_few_ = best > beyond_speckle * perfect;
 }
 
+/// A real beam has no edge, and shows a bright feature far from its centre. That feature is brighter at another time,
+/// or still brightening where the burst ends.
+bool Sightings::is_through_skirt(const Sighting& own) const {
+    constexpr double same_feature = 0.15; // of the PRF
+    constexpr double faded = 0.4;
+    const Sighting* strongest = &own;
+    double faintest = own.power;
+    for (const Sighting& other : all_) {
+        if (std::abs(other.doppler - own.doppler + radar_.doppler_rate() * (other.time - own.time)) <
+            same_feature * radar_.prf) {
+            strongest = other.power > strongest->power ? &other : strongest;
+            faintest = lesser(faintest, other.power);
+        }
+    }
+    return (strongest->is_at_an_end ? faintest : own.power) < faded * strongest->power;
+}
+
 bool Sightings::rule_out(double rate) const {
     constexpr double usual_beam = 0.8; // of the PRF; a narrower one may have been given only for the window
     std::vector<double> offsets;
-    for (const auto [time, doppler] : all_) {
-        offsets.push_back(doppler - rate * time);
+    for (const Sighting& sighting : all_) {
+        if (!is_through_skirt(sighting)) {
+            offsets.push_back(sighting.doppler - rate * sighting.time);
+        }
     }
     std::ranges::sort(offsets);
     // One stray at each end does not count.
@@ -50,17 +70,19 @@ bool Sightings::rule_out(double rate) const {
 
 std::optional<double> Sightings::rate() const {
     Sighting mean{};
-    for (const auto [time, doppler] : all_) {
-        mean.time += time / static_cast<double>(all_.size());
-        mean.doppler += doppler / static_cast<double>(all_.size());
+    for (const Sighting& sighting : all_) {
+        mean.time += sighting.time / static_cast<double>(all_.size());
+        mean.doppler += sighting.doppler / static_cast<double>(all_.size());
     }
     // A feature's own Doppler falls while it is seen, which would bias a plain fit. Its place does not change.
     double rise = 0;
     double run = 0;
-    for (const auto [time, doppler] : all_) {
-        const double place = time - mean.time + (doppler - mean.doppler) / radar_.doppler_rate();
-        rise += place * (doppler - mean.doppler);
-        run += place * (time - mean.time);
+    for (const Sighting& sighting : all_) {
+        const double time = sighting.time - mean.time;
+        const double doppler = sighting.doppler - mean.doppler;
+        const double place = time + doppler / radar_.doppler_rate();
+        rise += place * doppler;
+        run += place * time;
     }
     return run > 0 && !rule_out(rise / run) ? std::optional(rise / run) : std::nullopt;
 }

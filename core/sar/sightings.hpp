@@ -24,7 +24,11 @@ private:
     struct Sighting {
         double time;
         double doppler;
+        double power;
+        bool is_at_an_end; ///< of the burst
     };
+
+    [[nodiscard]] bool is_through_skirt(const Sighting& own) const;
 
     Radar radar_;
     std::vector<Sighting> all_;

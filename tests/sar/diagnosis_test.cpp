@@ -248,6 +248,33 @@ TEST_P(SarDiagnosis, NoiseAndScatteredTargetsAccuseNothing) {
     }
 }
 
+TEST_P(SarDiagnosis, NorDoBrightTargetsInTheSkirtsOfTheBeam) {
+    const Radar radar = small_satellite(Mode::stripmap, 0);
+    const double range = radar.reference_range();
+    const double to_null = radar.beam_bandwidth / 0.886 / radar.doppler_rate(); // in seconds
+    const double end = radar.time_of(radar.echoes.rows);
+    // The times at which the radar passes each target: before the first pulse, and after the last.
+    for (const auto& passes : {std::vector{end + 0.25 * to_null}, {-end - 0.4 * to_null, end + 0.4 * to_null}}) {
+        std::vector<Complex<float>> samples(radar.echoes.size());
+        for (std::size_t index = 0; index < samples.size(); ++index) {
+            const auto [pulse, sample] = radar.echoes.pixel(index);
+            for (const double pass : passes) {
+                const double time = radar.time_of(pulse) - pass;
+                const double distance = std::hypot(range, radar.speed * time);
+                const double delay = sample / radar.sample_rate - 2 * (distance - radar.near_range) / speed_of_light;
+                if (std::abs(delay) < radar.pulse_length / 2 && std::abs(time) < to_null) {
+                    const double gain = std::pow(std::sin(pi * time / to_null) / (pi * time / to_null), 2);
+                    samples[index] +=
+                        unit_phasor<float>(radar.chirp_rate * delay * delay / 2 - 2 * distance / radar.wavelength()) *
+                        static_cast<float>(gain);
+                }
+            }
+        }
+        EXPECT_THAT(complaints(focus(write_samples(folder_, samples, radar.echoes), radar)), IsEmpty())
+            << passes.size();
+    }
+}
+
 TEST_P(SarDiagnosis, RadarsatIsRightAsItIsAndItsFaultsAreNamed) {
     SKIP_WITHOUT_REAL_DATA();
     for (const auto& [name, range, centroid] : {std::tuple{"english_bay", "990384", -7055.1},
