@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace phasor::sar {
 namespace {
 
@@ -28,30 +26,39 @@ WorkingLayer image_from_file(const Settings& settings, const std::string& path, 
     return {std::move(image), scale};
 }
 
-std::shared_ptr<const Raster> with_rows_reversed(const Raster& image) {
-    const Shape shape = image.shape();
-    Buffer<Complex<float>, Cpu> reversed(shape.size());
+/// `shape` is the one that the image has afterwards.
+std::shared_ptr<const Raster> turned(const Raster& image, Alignment lie, Shape shape) {
+    const Shape stored = image.shape();
     const auto pixels = std::get<std::vector<Complex<float>>>(image.to_host());
-    for (int row = 0; row < shape.rows; ++row) {
-        std::copy_n(&pixels[shape.index(row, 0)], shape.columns,
-                    reversed.data() + shape.index(shape.rows - 1 - row, 0));
-    }
-    return host_raster(std::move(reversed), shape, Reading::decibels);
+    Buffer<Complex<float>, Cpu> result(shape.size());
+    Cpu::for_each(shape, [&](int row, int column) {
+        const int y = lie.rows_reversed ? shape.rows - 1 - row : row;
+        const int x = lie.columns_reversed ? shape.columns - 1 - column : column;
+        result.data()[shape.index(row, column)] = pixels[lie.is_transposed ? stored.index(x, y) : stored.index(y, x)];
+    });
+    return host_raster(std::move(result), shape, Reading::decibels);
 }
 
-/// Pairs the pixels by their places on the map, where one image runs north and the other south.
+/// Pairs the pixels by their places on the map, whichever way each image stores its rows and columns.
 void align_second(ImagePair& pair) {
     auto& [first, second] = pair.images;
-    const Alignment lie =
-        alignment(std::get<PlainFrame>(first.frame), std::get<PlainFrame>(second.frame), first.raster->shape());
-    if (lie == Alignment::rows_reversed) {
+    const Shape shape = first.raster->shape();
+    const Shape stored = second.raster->shape();
+    const Alignment lie = alignment(std::get<PlainFrame>(first.frame), std::get<PlainFrame>(second.frame), shape);
+    if (stored != (lie.is_transposed ? Shape{shape.columns, shape.rows} : shape)) {
+        throw Error(fmt::format("the images are {} x {} and {} x {}{}; they must be registered on one grid", shape.rows,
+                                shape.columns, stored.rows, stored.columns,
+                                lie.is_transposed ? ", with their axes exchanged on the map" : ""));
+    }
+    if (lie.lies_elsewhere) {
+        pair.notes.emplace_back("the second image lies elsewhere on the map than the first, but was matched pixel for "
+                                "pixel; they must be registered on one grid");
+    }
+    if (lie.is_turned()) {
         second.frame = first.frame;
         second.outlines.clear();
         second.overlay.reset();
-        second.fill(with_rows_reversed(*second.raster));
-    } else if (lie == Alignment::different) {
-        pair.notes.emplace_back("the second image lies elsewhere on the map than the first, but was matched pixel for "
-                                "pixel; they must be registered on one grid");
+        second.fill(turned(*second.raster, lie, shape));
     }
 }
 
@@ -74,10 +81,6 @@ ImagePair load_pair(const Settings& settings, Progress& progress) {
         if (!pair[index].raster->is_complex()) {
             throw UsageError("an interferogram needs complex images, and the " + pair[index].name + " is real");
         }
-    }
-    if (const Shape first = pair[0].raster->shape(), second = pair[1].raster->shape(); first != second) {
-        throw Error(fmt::format("the images are {} x {} and {} x {}; they must be registered on one grid", first.rows,
-                                first.columns, second.rows, second.columns));
     }
     align_second(loaded);
     return loaded;
