@@ -52,7 +52,7 @@ bool is_one_of_several_tasks() {
            number_in("PMI_SIZE").value_or(1) > 1;
 }
 
-/// This rank's number among those on its machine. Empty for a process that works alone.
+/// This rank's number among those on its machine. Empty for a process that MPI does not join to others.
 std::optional<int> local_rank() {
     if (number_in("PHASOR_ALONE") == 1) {
         return std::nullopt;
@@ -60,13 +60,8 @@ std::optional<int> local_rank() {
     if (const auto place = number_in("OMPI_COMM_WORLD_LOCAL_RANK")) {
         return place;
     }
-    if (!is_one_of_several_tasks()) {
+    if (!is_one_of_several_tasks() || !number_in("PMIX_RANK")) {
         return std::nullopt;
-    }
-    if (!number_in("PMIX_RANK")) {
-        throw UsageError("this is one of several tasks that cannot reach each other, so each would run the whole job. "
-                         "To share it, use srun --mpi=pmix or Open MPI's mpirun. If each task has a job of its own, "
-                         "set PHASOR_ALONE=1");
     }
     return number_in("SLURM_LOCALID").value_or(0);
 }
@@ -82,6 +77,14 @@ std::unique_ptr<Cluster> Cluster::join() {
         setenv("CUDA_VISIBLE_DEVICES", cards[*place % cards.size()].c_str(), 1);
     }
     return std::make_unique<Cluster>();
+}
+
+void require_working_alone() {
+    if (number_in("PHASOR_ALONE") != 1 && is_one_of_several_tasks()) {
+        throw UsageError("this is one of several tasks that cannot reach each other, so each would run the whole job. "
+                         "To share it, use srun --mpi=pmix or Open MPI's mpirun. If each task has a job of its own, "
+                         "set PHASOR_ALONE=1");
+    }
 }
 
 Cluster::Cluster() {

@@ -12,7 +12,7 @@ namespace phasor::cli {
 /// none waits for ever, and throws if another rank has failed.
 class Cluster final : public Ranks {
 public:
-    /// Null for a process that works alone. Throws for one of several tasks that MPI cannot join.
+    /// Null for a process that MPI does not join to others.
     /// Call it before CUDA starts, since it gives each rank of a machine a card of its own.
     static std::unique_ptr<Cluster> join();
 
@@ -46,5 +46,8 @@ private:
     int count_ = 1;
     std::optional<Failure> failure_;
 };
+
+/// For a process that has joined no cluster. Throws if it is one of several tasks that would each run the same job.
+void require_working_alone();
 
 } // namespace phasor::cli

@@ -12,8 +12,12 @@ int main(int count, char** arguments) {
     try {
         cluster = cli::Cluster::join();
         cli::catch_interrupts();
+        const std::vector<cli::Command> commands = cli::parse_arguments(count, arguments);
+        if (!cluster && !commands.empty()) {
+            cli::require_working_alone();
+        }
         Ranks& ranks = cluster ? *cluster : Ranks::alone();
-        return cli::worst_status(ranks.each(cli::execute(cli::parse_arguments(count, arguments), ranks)));
+        return cli::worst_status(ranks.each(cli::execute(commands, ranks)));
     } catch (const std::exception& error) {
         const cli::Cluster::Failure own{dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1, explain(error)};
         const auto [status, why] = cluster ? cluster->fail(own) : own;

@@ -67,6 +67,9 @@ TEST_F(CommandLine, TasksThatCannotMeetDoNotEachRunTheJob) {
         EXPECT_EQ(shell(task + job), 2);
         EXPECT_THAT(output_, HasSubstr("srun --mpi=pmix"));
         EXPECT_FALSE(std::filesystem::exists(folder_ / "mask.npy"));
+        for (const char* question : {"--help", "--version", "detect --help", "presets"}) {
+            EXPECT_EQ(shell(fmt::format("{} phasor-cli {}", task, question)), 0) << output_;
+        }
     }
     for (const char* alone : {"SLURM_NTASKS=4 SLURM_PROCID=0", "SLURM_STEP_NUM_TASKS=1 SLURM_PROCID=0 PMIX_RANK=0",
                               "SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=1 PHASOR_ALONE=1"}) {
