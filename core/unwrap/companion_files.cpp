@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <fstream>
 
 namespace phasor::unwrap {
 namespace {
@@ -21,6 +23,31 @@ bool describes_itself(const fs::path& path, const Settings& settings) {
     const PathSet of_phase = array_selection(settings).raw_type ? PathSet(headers_of(settings.input())) : PathSet();
     return std::ranges::count(described, extension_of(path)) > 0 || fs::is_directory(path) ||
            std::ranges::any_of(headers_of(path), [&](const fs::path& header) { return !of_phase.holding(header); });
+}
+
+/// Or else two floats a pixel. Neighbouring floats are alike in size, but the lower half of a double, taken as a
+/// float, is zero or of any size at all.
+bool holds_doubles(const fs::path& path, const ArraySelection& selection, std::size_t pixels) {
+    constexpr std::size_t probes = 1024;
+    constexpr float most_ratio = 0x1p24F;
+    constexpr double least_unlike_share = 0.6;
+    std::ifstream file(path, std::ios::binary);
+    double counted = 0;
+    double unlike = 0;
+    for (std::size_t index = 0; index < pixels; index += divide_up(pixels, probes) | 1U) {
+        std::array<char, sizeof(double)> bytes{};
+        file.seekg(static_cast<std::streamoff>(selection.header_bytes + index * bytes.size()));
+        file.read(bytes.data(), bytes.size());
+        if (selection.big_endian) {
+            std::ranges::reverse(bytes);
+        }
+        if (const auto [lower, upper] = std::bit_cast<std::array<float, 2>>(bytes); std::isnormal(upper)) {
+            const float ratio = std::abs(lower / upper);
+            counted += 1;
+            unlike += ratio < most_ratio && ratio > 1 / most_ratio ? 0 : 1;
+        }
+    }
+    return unlike > least_unlike_share * counted;
 }
 
 /// A file with no header has the phase's width and byte order, and its size tells its type.
@@ -39,10 +66,17 @@ ArraySelection selection_for(const Settings& settings, const std::string& name, 
     const std::size_t size = fs::file_size(path);
     selection.big_endian = of_phase.raw_type && of_phase.big_endian;
     selection.header_bytes = of_phase.raw_type && size % shape.size() != 0 ? of_phase.header_bytes : 0;
-    for (const auto& [bytes, type] : {std::pair{1U, "uint8"}, {4U, "float32"}, {8U, "alt-line"}}) {
-        if (!selection.raw_type && size == selection.header_bytes + bytes * shape.size() && !(is_mask && bytes == 8)) {
-            selection.raw_type = type;
-        }
+    const auto has_each = [&](std::size_t bytes) {
+        return !selection.raw_type && size == selection.header_bytes + bytes * shape.size();
+    };
+    if (has_each(1)) {
+        selection.raw_type = "uint8";
+    } else if (has_each(sizeof(float))) {
+        selection.raw_type = "float32";
+    } else if (has_each(sizeof(double)) && holds_doubles(path, selection, shape.size())) {
+        selection.raw_type = "float64";
+    } else if (has_each(2 * sizeof(float)) && !is_mask) {
+        selection.raw_type = "alt-line";
     }
     return selection;
 }

@@ -132,6 +132,27 @@ TEST_P(UnwrapInput, CoherenceIsReadFromBytesAndFromSnaphusLayouts) {
     EXPECT_LT(error_with("own.cor", stored_as<float>(exact)), 1e-6);
 }
 
+TEST_P(UnwrapInput, HeaderlessDoublesAreToldFromPairsOfFloats) {
+    save("a.npy", wrapped_ramp(2 * pi));
+    const Numbers truth = of_ramp([](double phase) { return Numbers{phase}; });
+    const std::vector<float> rounded(truth.begin(), truth.end());
+    Numbers by_line;
+    for (std::size_t index = 0; index < truth.size(); ++index) {
+        by_line.insert(by_line.end(), index % shape.columns == 0 ? shape.columns : 0, 500);
+        by_line.push_back(truth[index]);
+    }
+    for (const std::string& bytes : {stored_as<double>(truth), stored_as<double>(rounded), stored_as<float>(by_line)}) {
+        const Result result = unwrap("a.npy", {{"truth", folder_.write("truth.bin", bytes)}});
+        EXPECT_EQ(measured(result, "right_cycle_share"), 1);
+    }
+    for (const double value : {0.3, 0.5, 0.8, 0.9, 1.0}) {
+        const Numbers flat(shape.size(), value);
+        const std::string path = folder_.write("flat.bin", stored_as<double>(flat));
+        EXPECT_LT(relative_error(layer(unwrap("a.npy", {{"coherence", path}, {"mask", path}}), "coherence"), flat),
+                  1e-6);
+    }
+}
+
 TEST_P(UnwrapInput, APatchOfZerosIsMissingDataButAFlatPhaseIsNot) {
     Numbers phase = wrapped_ramp(2 * pi);
     Numbers expected = of_ramp([](double value) { return Numbers{value}; });
@@ -211,7 +232,7 @@ TEST_P(UnwrapInput, ASouthUpGridWithLongitudesFromZeroMeetsANorthUpMask) {
         "phase.nc",
         {{"mask", folder_.write("mask.tif", tiff({{.rows = 24, .columns = 32, .data = stored_as<float>(mask)}}))}});
     EXPECT_TRUE(std::isnan(layer(result, "unwrapped")[shape.index(23, 0)]));
-    EXPECT_THAT(notes_of(result), testing::IsEmpty());
+    EXPECT_THAT(notes_of(result), testing::ElementsAre(HasSubstr("WGS 84")));
 }
 
 } // namespace
