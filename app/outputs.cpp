@@ -21,18 +21,17 @@ struct Format {
     std::string_view extension;
     std::string_view alias;
     void (*write_array)(const std::filesystem::path&, const Layer&) = nullptr;
-    std::string_view side_file;  ///< added to the whole name
-    std::string_view world_file; ///< the extension of one, in which a GIS looks for the image's place
+    std::string_view side_file; ///< added to the whole name
 };
 
 constexpr std::array formats{Format{".fits", ".fit", write_fits},
                              Format{".npy", ".npy", write_npy},
-                             Format{".tif", ".tiff", write_geotiff, "", ".tfw"},
+                             Format{".tif", ".tiff", write_geotiff},
                              Format{".img", ".img", write_envi, ".hdr"},
                              Format{".csv", ".csv"},
                              Format{".reg", ".reg"},
                              Format{".uvfits", ".uvf"},
-                             Format{".png", ".png", nullptr, "", ".pgw"},
+                             Format{".png", ".png"},
                              Format{".pdf", ".pdf"}};
 
 /// With no extension, for an unknown one.
@@ -43,6 +42,15 @@ Format format_of(const std::filesystem::path& path) {
     return found == formats.end() ? Format{} : *found;
 }
 
+/// Whether another image with the same stem would look for its place in this world file.
+bool is_shared(const fs::path& world_file, const fs::path& image) {
+    constexpr std::array extensions{".tif", ".tiff", ".png", ".jpg", ".jpeg", ".jp2", ".gif", ".bmp"};
+    return std::ranges::any_of(extensions, [&](const char* extension) {
+        const fs::path twin = fs::path(image).replace_extension(extension);
+        return twin != image && fs::exists(twin) && std::ranges::count(world_files_of(twin), world_file) > 0;
+    });
+}
+
 /// What other programs have noted beside an image of this name. They would apply it to the new one.
 std::vector<fs::path> stale_side_files(const fs::path& path) {
     const Format format = format_of(path);
@@ -51,17 +59,11 @@ std::vector<fs::path> stale_side_files(const fs::path& path) {
     }
     std::vector<fs::path> files;
     for (const fs::path& image : {path, fs::is_symlink(path) ? fs::weakly_canonical(path) : path}) {
-        for (const char* ending : {".aux.xml", ".aux", ".ovr", ".ovr.aux.xml", ".msk", ".msk.ovr"}) {
-            files.emplace_back(image.string() + ending);
-        }
+        std::ranges::copy(side_files_of(image), std::back_inserter(files));
         // A side file with the short name may be another file's.
-        const auto is_twin = [&](std::string_view extension) {
-            const fs::path twin = fs::path(image).replace_extension(extension);
-            return twin != image && fs::exists(twin);
-        };
-        if (!format.world_file.empty() && !is_twin(format.extension) && !is_twin(format.alias)) {
-            files.push_back(fs::path(image).replace_extension(format.world_file));
-            files.emplace_back(image.string() + "w");
+        if (fs::exists(image) && (format.extension == ".tif" || format.extension == ".png")) {
+            std::ranges::copy_if(world_files_of(image), std::back_inserter(files),
+                                 [&](const fs::path& file) { return !is_shared(file, image); });
         }
         if (const auto header = fs::path(image).replace_extension(format.side_file);
             !format.side_file.empty() && data_file_of(header) == image && !fs::exists(files_written(image).back())) {

@@ -6,6 +6,7 @@
 #include "core/formats/hdf5_sources.hpp"
 #include "core/formats/netcdf_length.hpp"
 
+#include <cpl_conv.h>
 #include <cpl_minixml.h>
 #include <fmt/format.h>
 
@@ -109,14 +110,23 @@ std::vector<Source> direct_sources(const fs::path& vrt) {
     return sources;
 }
 
+/// GDAL lists the folder of each file that it opens. For the rest of this thread, it asks for side files by name.
+void stop_listing_folders() {
+    CALL_GDAL(CPLSetThreadLocalConfigOption, "GDAL_DISABLE_READDIR_ON_OPEN", "TRUE");
+}
+
 /// Visits a file and, wherever `visit` finds a VRT, its sources. Each is visited once, so a ring of VRTs ends.
 void walk(const fs::path& path, const std::function<bool(const Source&)>& visit) {
+    constexpr std::size_t many_sources = 64;
     std::set<fs::path> seen;
     for (std::vector<Source> waiting{{path}}; !waiting.empty();) {
         const Source source = waiting.back();
         waiting.pop_back();
         if ((source.raw_bytes || seen.insert(fs::weakly_canonical(source.file)).second) && visit(source)) {
             std::ranges::copy(direct_sources(source.file), std::back_inserter(waiting));
+        }
+        if (waiting.size() > many_sources) {
+            stop_listing_folders();
         }
     }
 }
@@ -223,8 +233,10 @@ std::vector<fs::path> files_of_dataset(const fs::path& path) {
     std::vector<fs::path> files;
     walk(path, [&](const Source& source) {
         files.push_back(source.file);
-        std::ranges::copy(hdf5_sources(source.file), std::back_inserter(files));
         const Dataset dataset = open_source(source);
+        if (!dataset || driver_of(dataset.get()) != "GTiff") {
+            std::ranges::copy(hdf5_sources(source.file), std::back_inserter(files));
+        }
         if (dataset) {
             std::ranges::copy(taken_texts(CALL_GDAL(GDALGetFileList, dataset.get())), std::back_inserter(files));
         }

@@ -6,6 +6,8 @@
 #include "core/formats/offline.hpp"
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 
 namespace phasor {
 namespace {
@@ -23,13 +25,12 @@ bool ends_in_one_of(const fs::path& path, std::initializer_list<std::string_view
 }
 
 /// Those that exist, of the names with an ending added to the whole name, or in place of its extension.
-Paths beside(const fs::path& path, std::initializer_list<const char*> added,
-             std::initializer_list<const char*> replacing) {
+Paths beside(const fs::path& path, const std::vector<std::string>& added, const std::vector<std::string>& replacing) {
     Paths files;
-    for (const char* ending : added) {
+    for (const std::string& ending : added) {
         files.emplace_back(path.string() + ending);
     }
-    for (const char* ending : replacing) {
+    for (const std::string& ending : replacing) {
         files.push_back(fs::path(path).replace_extension(ending));
     }
     std::erase_if(files, [&](const fs::path& file) { return file == path || !is_file(file); });
@@ -40,12 +41,21 @@ void append(Paths& files, const Paths& more) {
     files.insert(files.end(), more.begin(), more.end());
 }
 
+/// These formats have no side files, and refer to no other file.
+bool stands_alone(const fs::path& path) {
+    return ends_in_one_of(path, {".npy", ".mat", ".uvfits", ".uvf", ".toml"});
+}
+
 /// With the side files of each.
 Paths with_side_files(const Paths& main_files) {
     Paths files = main_files;
     for (const fs::path& file : main_files) {
-        append(files, headers_of(file));
-        append(files, beside(file, {".aux.xml", ".msk", ".ovr"}, {".tfw", ".wld", ".prj"}));
+        if (!stands_alone(file)) {
+            for (const Paths& more :
+                 {headers_of(file), side_files_of(file), world_files_of(file), beside(file, {}, {".prj"})}) {
+                append(files, more);
+            }
+        }
     }
     return files;
 }
@@ -68,6 +78,61 @@ Paths asking_gdal(Paths (*list)(const fs::path&), const fs::path& path) {
     }
 }
 
+/// A VRT's sources and their side files. To find them takes long for a mosaic, so the last few lists are kept.
+class VrtLists {
+public:
+    Paths files_of(const fs::path& vrt) {
+        constexpr std::size_t most_lists = 16;
+        const std::scoped_lock lock(mutex_);
+        const fs::path key = fs::current_path() / vrt;
+        if (!lists_.contains(key) && lists_.size() == most_lists) {
+            lists_.clear();
+        }
+        List& list = lists_[key];
+        if (!list.is_current()) {
+            list = List(vrt);
+        }
+        return list.files;
+    }
+
+private:
+    struct List {
+        Paths files;
+        /// The VRTs, and the folders in which a file could come or go.
+        std::map<fs::path, fs::file_time_type> watched;
+        fs::file_time_type made = fs::file_time_type::clock::now();
+
+        List() = default;
+        explicit List(const fs::path& vrt) : files(asking_gdal(gdal::sources_of_vrt, vrt)) {
+            for (const fs::path& file : files) {
+                watched.try_emplace(fs::absolute(file).parent_path());
+                if (extension_of(file) == ".vrt") {
+                    watched.try_emplace(file);
+                }
+            }
+            for (auto& [path, time] : watched) {
+                time = modified(path);
+            }
+        }
+
+        [[nodiscard]] bool is_current() const {
+            // Two changes within one tick of the file system's clock have the same time.
+            constexpr std::chrono::milliseconds tick{50};
+            return !files.empty() && std::ranges::all_of(watched, [&](const auto& entry) {
+                return entry.second + tick < made && modified(entry.first) == entry.second;
+            });
+        }
+    };
+
+    static fs::file_time_type modified(const fs::path& path) {
+        std::error_code unreadable;
+        return fs::last_write_time(path, unreadable);
+    }
+
+    std::mutex mutex_;
+    std::map<fs::path, List> lists_;
+};
+
 } // namespace
 
 fs::path data_file_of(const fs::path& path) {
@@ -83,7 +148,7 @@ fs::path data_file_of(const fs::path& path) {
     for (const fs::path& file : fs::directory_iterator(fs::absolute(path).parent_path(), unreadable)) {
         if (file.stem() == path.stem() && is_file(file) &&
             !ends_in_one_of(file, {".hdr", ".xml", ".vrt", ".prj", ".sta", ".npy", ".mat", ".tif", ".png", ".pdf",
-                                   ".csv", ".json", ".toml", ".txt"})) {
+                                   ".csv", ".json", ".toml", ".txt", ".tfw", ".tifw", ".pgw", ".wld"})) {
             described.push_back(path.parent_path() / file.filename());
         }
     }
@@ -92,6 +157,19 @@ fs::path data_file_of(const fs::path& path) {
 
 Paths headers_of(const fs::path& path) {
     return beside(path, {".hdr", ".HDR", ".xml", ".rsc"}, {".hdr", ".HDR"});
+}
+
+Paths side_files_of(const fs::path& image) {
+    return beside(image, {".aux.xml", ".aux", ".ovr", ".ovr.aux.xml", ".msk", ".msk.ovr"}, {});
+}
+
+Paths world_files_of(const fs::path& image) {
+    std::vector<std::string> endings{".wld"};
+    if (const std::string extension = extension_of(image); extension.size() > 2) {
+        endings.push_back({'.', extension[1], extension.back(), 'w'});
+        endings.push_back(extension + 'w');
+    }
+    return beside(image, {}, endings);
 }
 
 std::optional<fs::path> other_half_of(const fs::path& path) {
@@ -107,7 +185,8 @@ Paths evident_files_of(const fs::path& path) {
         files.push_back(entry.path());
     }
     if (extension_of(path) == ".vrt" && is_file(path)) {
-        append(files, asking_gdal(gdal::sources_of_vrt, path));
+        static VrtLists lists;
+        append(files, lists.files_of(path));
     }
     return files;
 }
@@ -123,7 +202,7 @@ Paths all_files_of(const fs::path& path) {
         }
     }
     for (const fs::path& half : halves_of(path)) {
-        if (is_file(half) && !ends_in_one_of(half, {".npy", ".mat", ".uvfits", ".uvf", ".toml"})) {
+        if (is_file(half) && !stands_alone(half)) {
             append(files, asking_gdal(gdal::files_of_dataset, half));
         }
     }

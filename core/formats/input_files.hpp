@@ -13,6 +13,12 @@ std::filesystem::path data_file_of(const std::filesystem::path& path);
 /// The headers beside a file that would tell its layout.
 std::vector<std::filesystem::path> headers_of(const std::filesystem::path& path);
 
+/// Those beside an image that add to its whole name, such as its .aux.xml.
+std::vector<std::filesystem::path> side_files_of(const std::filesystem::path& image);
+
+/// Those beside an image in which a GIS looks for its place. Another image with the same stem may share them.
+std::vector<std::filesystem::path> world_files_of(const std::filesystem::path& image);
+
 /// Where the Q of a file such as i_VV.img would be, or the I of q_VV.img.
 std::optional<std::filesystem::path> other_half_of(const std::filesystem::path& path);
 

@@ -76,7 +76,8 @@ TEST_F(SafeOutputs, AReportMustBeJson) {
 TEST_F(SafeOutputs, SideFilesOfTheReplacedImageGoAndOthersStay) {
     write_envi("x.img", "x.hdr");
     write_envi("y.int", "y.hdr");
-    const std::array stale{"x.tif.ovr", "x.tif.aux.xml", "x.tif.msk", "x.tfw", "x.img.aux.xml"};
+    const std::array stale{"x.tif.ovr", "x.tif.aux.xml", "x.tif.msk", "x.tfw", "x.tifw", "x.wld", "x.img.aux.xml"};
+    folder_.write("x.tif", "old");
     for (const char* name : stale) {
         folder_.write(name, "old");
     }
@@ -88,15 +89,44 @@ TEST_F(SafeOutputs, SideFilesOfTheReplacedImageGoAndOthersStay) {
     EXPECT_TRUE(exists("y.hdr"));
 }
 
+TEST_F(SafeOutputs, AWorldFileStaysUnlessItWasOnlyTheReplacedImages) {
+    for (const char* name : {"y.tfw", "z.tif", "z.jpg", "z.wld"}) {
+        folder_.write(name, "old");
+    }
+    ASSERT_EQ(shell("phasor-cli unwrap phase.npy --out y.tif --out z.tif"), 0) << output_;
+    EXPECT_TRUE(exists("y.tfw"));
+    EXPECT_TRUE(exists("z.wld"));
+}
+
+TEST_F(SafeOutputs, AnInputDoesNotOwnTheSideFilesOfItsNamesakes) {
+    write_envi("phase.img", "phase.hdr");
+    for (const char* name : {"phase.tif", "phase.tfw", "phase.wld"}) {
+        folder_.write(name, "old");
+    }
+    ASSERT_EQ(shell("phasor-cli unwrap phase.npy --out phase.tif --out phase.img"), 0) << output_;
+    EXPECT_FALSE(exists("phase.hdr"));
+    folder_.write("phase.tfw", "old");
+    ASSERT_EQ(shell("phasor-cli unwrap phase.img --out phase.tif"), 0) << output_;
+    EXPECT_FALSE(exists("phase.tfw"));
+}
+
 TEST_F(SafeOutputs, AnInputCountsAsChangedWhenAnyOfItsFilesIs) {
     write_vrt("data.vrt", "data.tif");
     const auto identity = [&] {
         return InputIdentity(settings_of({.engine = "unwrap", .input = folder_ / "data.vrt"}), {});
     };
-    const InputIdentity first = identity();
-    EXPECT_TRUE(identity() == first);
-    folder_.write("data.tif.aux.xml", "<PAMDataset/>");
-    EXPECT_FALSE(identity() == first);
+    const auto changes = [&](const std::function<void()>& edit) {
+        EXPECT_EQ(shell("touch -d 2020-01-01 . *"), 0); // so that the list of sources is kept
+        const InputIdentity first = identity();
+        edit();
+        return identity() != first;
+    };
+    EXPECT_FALSE(changes([] {}));
+    EXPECT_FALSE(changes([&] { folder_.write("other.tif", "new"); }));
+    EXPECT_TRUE(changes([&] { folder_.write("data.tif.aux.xml", "<PAMDataset/>"); }));
+    EXPECT_TRUE(changes([&] { folder_.write("data.tif", "new"); }));
+    EXPECT_TRUE(changes([&] { write_vrt("data.vrt", "other.tif"); }));
+    EXPECT_TRUE(changes([&] { folder_.write("other.tif", "newer"); }));
 }
 
 } // namespace
