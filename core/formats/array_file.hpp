@@ -59,6 +59,7 @@ struct ArrayNeeds {
     bool complex = false;
     std::size_t most_axes = 2;
     bool prefers_complex = false; ///< two bands that look like I and Q are taken as such
+    bool keeps_real = false;      ///< no two bands or files are joined, whatever their names
     bool applies_unit = false;    ///< otherwise a note names it
 };
 

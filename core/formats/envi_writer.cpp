@@ -16,7 +16,8 @@ std::string point_lines(const Georeference& map) {
     for (const auto& [column, row, place] : own_control_points(map)) {
         lines.push_back(fmt::format(" {}, {}, {}, {}", column + 1, row + 1, place[1], place[0]));
     }
-    return fmt::format("geo points = {{\n{}}}\n", fmt::join(lines, ",\n"));
+    return fmt::format("geo points = {{\n{}}}\ncoordinate system string = {{{}}}\n", fmt::join(lines, ",\n"),
+                       map.system);
 }
 
 std::string map_lines(const PlainFrame& frame) {

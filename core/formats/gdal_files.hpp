@@ -44,6 +44,13 @@ std::string metadata(GDALMajorObjectH object, const char* key, const char* domai
 /// Before version 3.7, GDAL hands them over as unsigned.
 bool holds_signed_bytes(GDALRasterBandH band);
 
+inline GDALDataType floating_type(bool of_floats, bool is_complex) {
+    if (is_complex) {
+        return of_floats ? GDT_CFloat32 : GDT_CFloat64;
+    }
+    return of_floats ? GDT_Float32 : GDT_Float64;
+}
+
 inline std::string text_of(const char* text) {
     return text != nullptr ? text : "";
 }

@@ -28,12 +28,23 @@ std::string well_known_text(OGRSpatialReferenceH system) {
     return text_of(OWNED_BY_GDAL(text, VSIFree).get());
 }
 
+/// ENVI's points are in latitude and longitude, but GDAL gives them no system.
+std::string system_of_envi_points(GDALDatasetH dataset) {
+    std::string stated = metadata(dataset, "coordinate_system_string", "ENVI");
+    std::erase_if(stated, [](char letter) { return letter == '{' || letter == '}'; });
+    const std::string system = stated.empty() ? "" : well_known_text(system_from_text(stated).get());
+    return system.starts_with("GEOG") ? system : SRS_WKT_WGS84_LAT_LONG;
+}
+
 PlainFrame frame_of_control_points(GDALDatasetH dataset) {
     const std::span stored(CALL_GDAL(GDALGetGCPs, dataset), CALL_GDAL(GDALGetGCPCount, dataset));
     if (stored.empty()) {
         return {};
     }
     Georeference map{identity, well_known_text(CALL_GDAL(GDALGetGCPSpatialRef, dataset))};
+    if (driver_of(dataset) == "ENVI" && map.system.empty() && !metadata(dataset, "geo_points", "ENVI").empty()) {
+        map.system = system_of_envi_points(dataset);
+    }
     for (const GDAL_GCP& point : stored) {
         map.control_points.push_back({point.dfGCPPixel, point.dfGCPLine, {point.dfGCPX, point.dfGCPY, point.dfGCPZ}});
     }
@@ -51,6 +62,11 @@ void store_control_points(GDALDatasetH dataset, const Georeference& map) {
 }
 
 } // namespace
+
+std::shared_ptr<void> system_from_text(const std::string& text) {
+    OGRSpatialReferenceH system = CALL_GDAL(OSRNewSpatialReference, text.c_str());
+    return OWNED_BY_GDAL(system, OSRRelease);
+}
 
 PlainFrame map_frame(const std::array<double, 6>& transform, OGRSpatialReferenceH system) {
     const Georeference map{transform, well_known_text(system)};

@@ -6,6 +6,9 @@
 
 namespace phasor::gdal {
 
+/// From well-known text. Null if that is faulty.
+std::shared_ptr<void> system_from_text(const std::string& text);
+
 /// `system` may be null.
 PlainFrame map_frame(const std::array<double, 6>& transform, OGRSpatialReferenceH system);
 

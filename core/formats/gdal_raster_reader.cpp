@@ -86,6 +86,8 @@ std::vector<Band> bands_of(GDALDatasetH dataset, bool alpha = false) {
 
 Encoding encoding_of(Band band) {
     Encoding encoding{.is_single = type_of(band) == GDT_Float32 || type_of(band) == GDT_CFloat32,
+                      .is_short =
+                          CALL_GDAL(GDALGetDataTypeSizeBits, CALL_GDAL(GDALGetNonComplexDataType, type_of(band))) <= 16,
                       .scale = CALL_GDAL(GDALGetRasterScale, band, nullptr),
                       .offset = CALL_GDAL(GDALGetRasterOffset, band, nullptr)};
     int has_blank = 0;
@@ -117,9 +119,9 @@ void read_values(Band band, const Encoding& encoding, HostArray& array, Destinat
     Shape block;
     CALL_GDAL(GDALGetBlockSize, band, &block.columns, &block.rows);
     const bool complex = is_complex(band);
-    const auto read = [&](std::size_t first, std::size_t count, double* numbers) {
+    const auto read = [&](std::size_t first, std::size_t count, bool as_floats, void* numbers) {
         read_region(band, {{static_cast<int>(first), 0}, {static_cast<int>(count), array.shape.columns}},
-                    complex ? GDT_CFloat64 : GDT_Float64, numbers);
+                    gdal::floating_type(as_floats, complex), numbers);
     };
     decode({encoding, static_cast<std::size_t>(array.shape.rows), static_cast<std::size_t>(block.rows), complex, read},
            array, destination, progress);
@@ -225,7 +227,8 @@ HostArray read_chosen_bands(GDALDatasetH dataset, const ArraySelection& selectio
     }
     Band wanted = selection.band ? CALL_GDAL(GDALGetRasterBand, dataset, *selection.band) : nullptr;
     const bool wants_complex = needs.complex || needs.prefers_complex;
-    if (const auto pairs = named_pairs(bands, wanted); pairs.size() == 1 && (wanted == nullptr || wants_complex)) {
+    if (const auto pairs = named_pairs(bands, wanted);
+        pairs.size() == 1 && !needs.keeps_real && (wanted == nullptr || wants_complex)) {
         return read_parts({dataset, pairs[0][0]}, {dataset, pairs[0][1]}, PairEvidence::stated, "", progress);
     }
     if (wanted != nullptr) {
@@ -251,7 +254,7 @@ std::optional<HostArray> read_halves(const fs::path& path, GDALDatasetH dataset,
     const auto name = part_name(path.filename().string());
     const std::vector<Band> bands = bands_of(dataset);
     const bool is_wanted = needs.complex || needs.prefers_complex || extension_of(path) == ".img";
-    if (!name || !is_wanted || bands.size() != 1 || is_complex(bands.front())) {
+    if (!name || !is_wanted || needs.keeps_real || bands.size() != 1 || is_complex(bands.front())) {
         return std::nullopt;
     }
     const fs::path other_path = path.parent_path() / name->other;

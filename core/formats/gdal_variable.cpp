@@ -8,7 +8,9 @@
 #include <ogr_srs_api.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 namespace phasor::gdal {
@@ -33,24 +35,22 @@ void for_each_dimension(GDALMDArrayH array, Use use) {
     CALL_GDAL(GDALReleaseDimensions, dimensions, count);
 }
 
-/// Two doubles, which GDAL fills from the members of those names.
-auto record_of(const std::vector<std::string>& members) {
-    const auto part = owned(CALL_GDAL(GDALExtendedDataTypeCreate, GDT_Float64));
-    const std::array parts{CALL_GDAL(GDALEDTComponentCreate, members[0].c_str(), 0, part.get()),
-                           CALL_GDAL(GDALEDTComponentCreate, members[1].c_str(), sizeof(double), part.get())};
-    auto record = owned(CALL_GDAL(GDALExtendedDataTypeCreateCompound, "pair", 2 * sizeof(double), 2, parts.data()));
-    for (GDALEDTComponentH component : parts) {
-        CALL_GDAL(GDALEDTComponentRelease, component);
-    }
-    return record;
-}
-
 enum class Direction : std::uint8_t { none, east, north };
 
 struct Axis {
     PlainAxis plain;
     Direction direction;
+    bool is_geographic;
 };
+
+/// The axes around a rotated pole are in plain degrees too, but have other names.
+bool is_geographic(const PlainAxis& axis) {
+    const std::string name = lower_case(axis.name);
+    const std::string unit = lower_case(axis.unit);
+    const bool is_named = name == "lon" || name == "longitude" || name == "lat" || name == "latitude";
+    return unit.ends_with("_east") || unit.ends_with("_north") ||
+           (is_named && (unit.empty() || unit.starts_with("deg")));
+}
 
 Direction direction_of(const Variable& coordinates) {
     const std::string name = lower_case(coordinates.name());
@@ -69,7 +69,7 @@ std::optional<Axis> even_axis(const Variable& variable, std::size_t axis, std::v
         return std::nullopt;
     }
     std::vector<double> places(static_cast<std::size_t>(coordinates->lengths().front()));
-    coordinates->read(0, places.size(), places.data());
+    coordinates->read(0, places.size(), false, places.data());
     PlainAxis plain{coordinates->name(), coordinates->text("units"), places.front(),
                     (places.back() - places.front()) / static_cast<double>(places.size() - 1)};
     constexpr double tolerance = 0.25; // pixels; longitudes in single precision are that coarse
@@ -91,7 +91,7 @@ std::optional<Axis> even_axis(const Variable& variable, std::size_t axis, std::v
     if (plain.unit == "km") {
         plain = {plain.name, "m", 1000 * plain.first, 1000 * plain.step};
     }
-    return Axis{plain, direction_of(*coordinates)};
+    return Axis{plain, direction_of(*coordinates), is_geographic(plain)};
 }
 
 } // namespace
@@ -102,6 +102,10 @@ Variable::Variable(GDALMDArrayH array, std::string name)
     for_each_dimension(array, [&](std::size_t, GDALDimensionH dimension) {
         lengths_.push_back(static_cast<double>(CALL_GDAL(GDALDimensionGetSize, dimension)));
     });
+    std::size_t count = 0;
+    GUInt64* sizes = CALL_GDAL(GDALMDArrayGetBlockSize, array, &count);
+    const auto owner = OWNED_BY_GDAL(sizes, VSIFree);
+    blocks_.assign(sizes, sizes + count);
     find_type();
 }
 
@@ -110,24 +114,28 @@ void Variable::find_type() {
     GDALDataType numeric = CALL_GDAL(GDALExtendedDataTypeGetNumericDataType, type.get());
     std::size_t count = 0;
     GDALEDTComponentH* components = CALL_GDAL(GDALExtendedDataTypeGetComponents, type.get(), &count);
+    std::string initials;
     for (GDALEDTComponentH component : std::span(components, count == 2 ? count : 0)) {
-        members_.emplace_back(CALL_GDAL(GDALEDTComponentGetName, component));
+        initials += lower_case(text_of(CALL_GDAL(GDALEDTComponentGetName, component)).substr(0, 1));
         numeric = CALL_GDAL(GDALExtendedDataTypeGetNumericDataType,
                             owned(CALL_GDAL(GDALEDTComponentGetType, component)).get());
+        parts_.push_back({CALL_GDAL(GDALEDTComponentGetOffset, component), numeric});
     }
     CALL_GDAL(GDALExtendedDataTypeFreeComponents, components, count);
+    is_record_ = !parts_.empty();
     // "r" comes before "i", as in re and im, but "i" before "q".
-    std::string initials;
-    for (const std::string& member : members_) {
-        initials += lower_case(member.substr(0, 1));
-    }
     if (initials == "ir" || initials == "qi") {
-        std::ranges::reverse(members_);
-    } else if (!members_.empty() && initials != "ri" && initials != "iq") {
+        std::ranges::reverse(parts_);
+    } else if (is_record_ && initials != "ri" && initials != "iq") {
         return;
     }
-    is_complex_ = !members_.empty() || CALL_GDAL(GDALDataTypeIsComplex, numeric) != 0;
+    if (std::ranges::count(parts_, GDT_Unknown, &Part::type) > 0) {
+        return;
+    }
     part_type_ = CALL_GDAL(GDALGetNonComplexDataType, numeric);
+    if (!is_record_ && part_type_ != numeric) {
+        parts_ = {{0, part_type_}, {static_cast<std::size_t>(bits() / CHAR_BIT), part_type_}};
+    }
 }
 
 int Variable::bits() const {
@@ -149,34 +157,61 @@ std::vector<double> Variable::numbers(const char* attribute) const {
 
 double Variable::default_fill() const {
     int has_fill = 0;
-    const double fill = members_.empty() ? CALL_GDAL(GDALMDArrayGetNoDataValueAsDouble, array_.get(), &has_fill) : 0;
+    const double fill = is_record_ ? 0 : CALL_GDAL(GDALMDArrayGetNoDataValueAsDouble, array_.get(), &has_fill);
     return has_fill != 0 ? fill : NAN;
 }
 
 Variable Variable::slice(std::size_t axis, int index) const {
     std::vector<std::string> ranges(lengths_.size(), ":");
     ranges[axis] = std::to_string(index);
-    return {CALL_GDAL(GDALMDArrayGetView, array_.get(), fmt::format("[{}]", fmt::join(ranges, ",")).c_str()), name_};
+    Variable view(CALL_GDAL(GDALMDArrayGetView, array_.get(), fmt::format("[{}]", fmt::join(ranges, ",")).c_str()),
+                  name_);
+    if (axis < blocks_.size()) {
+        view.blocks_ = blocks_;
+        view.blocks_.erase(view.blocks_.begin() + static_cast<std::ptrdiff_t>(axis));
+    }
+    return view;
 }
 
-std::size_t Variable::block() const {
-    std::size_t count = 0;
-    GUInt64* sizes = CALL_GDAL(GDALMDArrayGetBlockSize, array_.get(), &count);
-    const auto owner = OWNED_BY_GDAL(sizes, VSIFree);
-    return count > 0 ? sizes[0] : 1;
+void Variable::set_blocks(const std::vector<std::size_t>& blocks) {
+    if (blocks.size() == lengths_.size()) {
+        blocks_ = blocks;
+    }
 }
 
-void Variable::read(std::size_t first, std::size_t count, double* numbers) const {
+void Variable::read(std::size_t first, std::size_t count, bool as_floats, void* numbers) const {
     std::vector<GUInt64> starts(lengths_.size());
     std::vector<std::size_t> counts(lengths_.begin(), lengths_.end());
     starts.front() = first;
     counts.front() = count;
-    const auto type = members_.empty()
-                          ? owned(CALL_GDAL(GDALExtendedDataTypeCreate, is_complex_ ? GDT_CFloat64 : GDT_Float64))
-                          : record_of(members_);
-    CALL_GDAL(CPLErrorReset);
-    require(CALL_GDAL(GDALMDArrayRead, array_.get(), starts.data(), counts.data(), nullptr, nullptr, type.get(),
-                      numbers, nullptr, 0) != 0);
+    const auto read_as = [&](GDALExtendedDataTypeH type, void* values) {
+        CALL_GDAL(CPLErrorReset);
+        require(CALL_GDAL(GDALMDArrayRead, array_.get(), starts.data(), counts.data(), nullptr, nullptr, type, values,
+                          nullptr, 0) != 0);
+    };
+    const GDALDataType wanted = floating_type(as_floats, false);
+    if (!is_complex() && bits() == CHAR_BIT) { // its own type may have the wrong sign
+        read_as(owned(CALL_GDAL(GDALExtendedDataTypeCreate, wanted)).get(), numbers);
+        return;
+    }
+    // GDAL would convert the values one at a time, which takes up to forty times as long.
+    const auto stored_type = owned(CALL_GDAL(GDALMDArrayGetDataType, array_.get()));
+    if (!is_record_ && part_type_ == wanted) {
+        read_as(stored_type.get(), numbers);
+        return;
+    }
+    const std::size_t values = std::accumulate(counts.begin(), counts.end(), std::size_t{1}, std::multiplies());
+    const std::size_t stored_size = CALL_GDAL(GDALExtendedDataTypeGetSize, stored_type.get());
+    std::vector<std::byte> stored(values * stored_size);
+    read_as(stored_type.get(), stored.data());
+    const int size = CALL_GDAL(GDALGetDataTypeSizeBytes, wanted);
+    auto* out = static_cast<std::byte*>(numbers);
+    const std::vector<Part> parts = is_complex() ? parts_ : std::vector<Part>{{0, part_type_}};
+    for (const Part& part : parts) {
+        CALL_GDAL(GDALCopyWords64, &stored[part.offset], part.type, static_cast<int>(stored_size), out, wanted,
+                  static_cast<int>(parts.size()) * size, static_cast<GPtrDiff_t>(values));
+        out += size;
+    }
 }
 
 std::optional<Variable> Variable::coordinates(std::size_t axis) const {
@@ -212,8 +247,11 @@ PlainFrame frame_of(const Variable& variable, const std::string& system_text, st
     const PlainAxis& y = rows->plain;
     auto system = variable.reference_system();
     if (!system && !system_text.empty()) {
-        OGRSpatialReferenceH stated = CALL_GDAL(OSRNewSpatialReference, system_text.c_str());
-        system = OWNED_BY_GDAL(stated, OSRRelease);
+        system = system_from_text(system_text);
+    }
+    if (!system && rows->is_geographic && columns->is_geographic) {
+        system = system_from_text(SRS_WKT_WGS84_LAT_LONG);
+        notes.emplace_back("no datum was found for its latitude and longitude, so WGS 84 was taken");
     }
     if (rows->direction == Direction::east && columns->direction == Direction::north) {
         return map_frame({y.at(-0.5), 0, y.step, x.at(-0.5), x.step, 0}, system.get());

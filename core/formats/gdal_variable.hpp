@@ -17,7 +17,7 @@ public:
     [[nodiscard]] const std::vector<double>& lengths() const { return lengths_; }
 
     [[nodiscard]] bool is_numeric() const { return part_type_ != GDT_Unknown; }
-    [[nodiscard]] bool is_complex() const { return is_complex_; }
+    [[nodiscard]] bool is_complex() const { return !parts_.empty(); }
     /// Of a real value, or of each part of a complex one.
     [[nodiscard]] GDALDataType part_type() const { return part_type_; }
     [[nodiscard]] int bits() const;
@@ -32,9 +32,11 @@ public:
     [[nodiscard]] Variable slice(std::size_t axis, int index) const;
 
     /// Places along the first axis that are stored together.
-    [[nodiscard]] std::size_t block() const;
+    [[nodiscard]] std::size_t block() const { return blocks_.empty() ? 1 : blocks_.front(); }
+    /// For each axis, where GDAL does not know them. A list of another length is ignored.
+    void set_blocks(const std::vector<std::size_t>& blocks);
     /// Some places along the first axis, in the order of storage.
-    void read(std::size_t first, std::size_t count, double* numbers) const;
+    void read(std::size_t first, std::size_t count, bool as_floats, void* numbers) const;
 
     /// The variable that gives the coordinates along an axis.
     [[nodiscard]] std::optional<Variable> coordinates(std::size_t axis) const;
@@ -42,17 +44,23 @@ public:
     [[nodiscard]] std::shared_ptr<void> reference_system() const;
 
 private:
+    struct Part {
+        std::size_t offset;
+        GDALDataType type;
+    };
+
     void find_type();
 
     std::shared_ptr<GDALMDArrayHS> array_;
     std::string name_;
     std::vector<double> lengths_;
     GDALDataType part_type_ = GDT_Unknown;
-    bool is_complex_ = false;
-    std::vector<std::string> members_; ///< the real and the imaginary one, where a value is a record of two
+    std::vector<std::size_t> blocks_;
+    std::vector<Part> parts_; ///< the real and the imaginary one of a complex value
+    bool is_record_ = false;
 };
 
-/// From the coordinates of its first two axes. It adds a note where those are not evenly spaced.
+/// From the coordinates of its first two axes. It adds a note where those are not evenly spaced, or have no datum.
 /// `system_text`, in well-known text, serves where GDAL finds no reference system.
 PlainFrame frame_of(const Variable& variable, const std::string& system_text, std::vector<std::string>& notes);
 

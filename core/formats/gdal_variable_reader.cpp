@@ -7,6 +7,7 @@
 #include "core/formats/gdal_variable.hpp"
 #include "core/formats/hdf5_sources.hpp"
 #include "core/formats/iq_pairs.hpp"
+#include "core/formats/mintpy_frame.hpp"
 #include "core/formats/stored_values.hpp"
 #include "core/formats/variable_choice.hpp"
 
@@ -84,6 +85,7 @@ Encoding encoding_of(const Variable& variable) {
     Encoding encoding{.blanks = variable.numbers("missing_value"),
                       .valid = {number("valid_min", -HUGE_VAL), number("valid_max", HUGE_VAL)},
                       .is_single = variable.part_type() == GDT_Float32,
+                      .is_short = variable.bits() <= 16,
                       .scale = number("scale_factor", 1),
                       .offset = number("add_offset", 0)};
     encoding.blanks.push_back(number("_FillValue", variable.default_fill()));
@@ -148,8 +150,9 @@ HostArray read_variable(const fs::path& path, const ArraySelection& selection, A
     }
     std::vector<Variable> variables;
     add_variables(opened, "", 0, variables);
-    const Variable& whole = chosen(variables, selection, needs);
-    gdal::require_hdf5_sources(path, whole.name());
+    Variable whole = chosen(variables, selection, needs);
+    const gdal::Hdf5Storage storage = gdal::checked_hdf5_storage(path, whole.name());
+    whole.set_blocks(storage.chunk);
     const Variable image = image_of(whole, selection, needs);
 
     std::vector<double> lengths = image.lengths();
@@ -158,18 +161,27 @@ HostArray read_variable(const fs::path& path, const ArraySelection& selection, A
         lengths.pop_back();
     }
     HostArray array(lengths, image.is_complex() || in_pairs);
-    const Encoding encoding = encoding_of(whole);
-    const auto read = [&](std::size_t first, std::size_t count, double* numbers) { image.read(first, count, numbers); };
+    Encoding encoding = encoding_of(whole);
+    const bool is_signed_byte = storage.has_signed_bytes && !encoding.whole_numbers;
+    if (is_signed_byte) {
+        encoding.whole_numbers = Range{-128, 127};
+    }
+    const auto read = [&](std::size_t first, std::size_t count, bool as_floats, void* numbers) {
+        image.read(first, count, as_floats, numbers);
+    };
     decode({encoding, static_cast<std::size_t>(lengths.front()), image.block(), array.is_complex, read}, array,
            Destination::whole, progress);
     if (in_pairs) {
-        const bool is_unsigned = CALL_GDAL(GDALDataTypeIsSigned, whole.part_type()) == 0;
+        const bool is_unsigned = CALL_GDAL(GDALDataTypeIsSigned, whole.part_type()) == 0 && !is_signed_byte;
         settle_last_axis(array, is_unsigned && !encoding.is_scaled(), needs);
     }
     array.unit = whole.text("units");
     array.is_from_bytes = whole.bits() == 8 && !encoding.is_scaled();
     if (lengths.size() == 2) {
         array.frame = gdal::frame_of(image, stated_system(variables, whole), array.notes);
+        if (!array.frame.map) {
+            array.frame = gdal::mintpy_frame(opened, array.shape, array.notes);
+        }
     }
     note_what_is_left(path, whole, array);
     return array;

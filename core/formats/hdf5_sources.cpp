@@ -50,11 +50,20 @@ std::uint64_t bytes_of(Id dataset) {
            call<std::size_t>("H5Tget_size", *owned(call<Id>("H5Dget_type", dataset)));
 }
 
+bool holds_signed_bytes(Id dataset) {
+    constexpr int twos_complement = 1;
+    const auto type = owned(call<Id>("H5Dget_type", dataset));
+    const auto member = owned(call<Id>("H5Tget_member_type", *type, 0U));
+    const Id part = *member >= 0 ? *member : *type;
+    return call<std::size_t>("H5Tget_size", part) == 1 && call("H5Tget_sign", part) == twos_complement;
+}
+
 /// Follows datasets to where their values are.
 class Tracer {
 public:
     std::vector<fs::path> files;
     std::vector<std::string> faults;
+    Hdf5Storage storage;
 
     /// False if there is no such dataset.
     bool trace(const fs::path& path, const std::string& name) {
@@ -65,6 +74,8 @@ public:
             call<ssize_t>("H5Fget_name", *dataset, holder.data(), holder.size() - 1);
             files.emplace_back(holder.data());
             const auto layout = owned(call<Id>("H5Dget_create_plist", *dataset));
+            note_chunk(*layout);
+            storage.has_signed_bytes |= seen_.size() == 1 && holds_signed_bytes(*dataset);
             trace_raw(*layout, holder.data(), bytes_of(*dataset));
             trace_virtual(*layout, holder.data());
         }
@@ -72,6 +83,16 @@ public:
     }
 
 private:
+    /// A virtual dataset has none, so that of its first source counts.
+    void note_chunk(Id layout) {
+        constexpr int most_axes = 32;
+        std::array<std::uint64_t, most_axes> lengths{};
+        if (const int axes = call("H5Pget_chunk", layout, most_axes, lengths.data());
+            axes > 0 && storage.chunk.empty()) {
+            storage.chunk.assign(lengths.begin(), lengths.begin() + axes);
+        }
+    }
+
     void trace_raw(Id layout, const fs::path& holder, std::uint64_t bytes_left) {
         for (int index = 0; index < call("H5Pget_external_count", layout); ++index) {
             Name name{};
@@ -148,10 +169,12 @@ std::vector<fs::path> hdf5_sources(const fs::path& path) {
     return tracer.files;
 }
 
-void require_hdf5_sources(const fs::path& path, const std::string& dataset) {
-    if (Tracer tracer; is_hdf5(path) && tracer.trace(fs::absolute(path), dataset) && !tracer.faults.empty()) {
+Hdf5Storage checked_hdf5_storage(const fs::path& path, const std::string& dataset) {
+    Tracer tracer;
+    if (is_hdf5(path) && tracer.trace(fs::absolute(path), dataset) && !tracer.faults.empty()) {
         throw Error(tracer.faults.front());
     }
+    return tracer.storage;
 }
 
 } // namespace phasor::gdal

@@ -14,8 +14,14 @@ struct PartSpread {
     float most = 0;
     std::size_t negative = 0;
     std::size_t positive = 0;
+    std::array<double, 4> sums{}; ///< of the values to the powers 0 to 3
 
     void add(float value) {
+        double term = 1;
+        for (double& sum : sums) {
+            sum += std::isfinite(value) ? term : 0;
+            term *= value;
+        }
         least = value < least ? value : least;
         most = value > most ? value : most;
         negative += value < 0 ? 1 : 0;
@@ -23,6 +29,14 @@ struct PartSpread {
     }
     /// As an intensity is, or nearly all of an image in decibels.
     [[nodiscard]] bool is_one_sided() const { return 20 * lesser(negative, positive) < greater(negative, positive); }
+    /// About zero. Amplitudes are not, since their tail is on one side.
+    [[nodiscard]] bool is_symmetric() const {
+        const double mean = sums[1] / sums[0];
+        const double deviation = std::sqrt(sums[2] / sums[0] - mean * mean);
+        const double skew = (sums[3] / sums[0] - std::pow(mean, 3)) / std::pow(deviation, 3) - 3 * mean / deviation;
+        const double allowed = 0.15 + 8 / std::sqrt(sums[0]); // with three standard errors of the skew
+        return std::abs(mean) < allowed * deviation && std::abs(skew) < allowed;
+    }
     [[nodiscard]] bool spans_a_cycle() const {
         constexpr double slack = 1e-3;
         const bool is_wrapped = (least > -pi - slack && most < pi + slack) || (least == 0 && most < 2 * pi + slack);
@@ -41,10 +55,13 @@ std::array<PartSpread, 2> spreads_of(const HostArray& array) {
     return parts;
 }
 
-bool look_like_iq(const HostArray& array, PairEvidence evidence) {
+bool look_like_iq(const HostArray& array, bool is_unsigned, PairEvidence evidence) {
     const auto [first, second] = spreads_of(array);
     if ((first.negative == 0 && second.spans_a_cycle()) || (first.spans_a_cycle() && second.negative == 0)) {
         return false;
+    }
+    if (is_unsigned && evidence == PairEvidence::none) { // centring gives any image both signs
+        return first.is_symmetric() && second.is_symmetric();
     }
     return evidence == PairEvidence::usual ||
            !(first.is_one_sided() || second.is_one_sided() || (first.spans_a_cycle() && second.spans_a_cycle()));
@@ -90,14 +107,14 @@ void settle_pairs(HostArray& array, bool is_unsigned, PairEvidence evidence, std
     if (is_unsigned) {
         centre_unsigned(array);
     }
-    if (evidence != PairEvidence::stated && !look_like_iq(array, evidence)) {
+    if (evidence != PairEvidence::stated && !look_like_iq(array, is_unsigned, evidence)) {
         throw Error(fmt::format("{}. The two do not look like I and Q", refusal));
     }
 }
 
 void settle_last_axis(HostArray& array, bool is_unsigned, ArrayNeeds needs) {
     const bool is_usual = needs.complex || needs.most_axes > 2;
-    settle_pairs(array, is_unsigned, is_usual ? PairEvidence::usual : PairEvidence::none,
+    settle_pairs(array, is_unsigned, is_usual ? PairEvidence::usual : PairEvidence::slight,
                  fmt::format("the array has {} axes, with two images along the last", array.lengths.size() + 1));
 }
 

@@ -19,8 +19,9 @@ std::optional<PartName> part_name(std::string_view name);
 void centre_unsigned(HostArray& array);
 
 enum class PairEvidence : std::uint8_t {
-    none,  ///< they might as well be two images, so they must look like I and Q
-    usual, ///< they must not look like amplitude and phase
+    none,   ///< they might as well be two images, so they must look like I and Q, and be symmetric if unsigned
+    slight, ///< they must look like I and Q
+    usual,  ///< they must not look like amplitude and phase
     stated
 };
 

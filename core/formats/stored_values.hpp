@@ -37,6 +37,7 @@ struct Encoding {
     Range valid{-HUGE_VAL, HUGE_VAL};
     std::optional<Range> whole_numbers; ///< their true range, where the library gets their sign wrong
     bool is_single = false;             ///< stored as floats, to which `blanks` and `valid` are then rounded
+    bool is_short = false;              ///< of at most 16 bits, so that a float holds them exactly
     double scale = 1;
     double offset = 0;
 
@@ -49,7 +50,8 @@ struct StoredValues {
     std::size_t slices = 0;
     std::size_t block = 1; ///< slices that are best read together
     bool is_complex = false;
-    std::function<void(std::size_t first, std::size_t count, double* numbers)> read;
+    /// Fills `numbers` with floats or with doubles.
+    std::function<void(std::size_t first, std::size_t count, bool as_floats, void* numbers)> read;
 };
 
 enum class Destination : std::uint8_t { whole, real_part, imaginary_part };

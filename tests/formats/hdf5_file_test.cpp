@@ -101,5 +101,51 @@ TEST_F(Hdf5Files, AGridMappingGivesTheReferenceSystem) {
     EXPECT_THAT(map.transform, testing::ElementsAre(10, 20, 0, 10, 0, 20));
 }
 
+TEST_F(Hdf5Files, MintPysAttributesPlaceTheImage) {
+    const auto read_with = [&](const std::map<std::string, std::string>& attributes) {
+        constexpr unsigned read_write = 1;
+        const Id file = call<Id>("H5Fopen", std::string(folder_ / "external.h5").c_str(), read_write, defaults);
+        for (const auto& [name, value] : attributes) {
+            call("H5LTset_attribute_string", file, "/", name.c_str(), value.c_str());
+        }
+        call("H5Idec_ref", file);
+        Progress progress;
+        return read_array(folder_ / "external.h5", {}, {}, progress);
+    };
+    EXPECT_THAT(read_with({{"X_FIRST", "10"}}).notes, testing::ElementsAre(testing::HasSubstr("not applied")));
+    const Georeference map =
+        read_with({{"X_STEP", "0.5"}, {"Y_FIRST", "50"}, {"Y_STEP", "-0.25"}, {"X_UNIT", "degrees"}})
+            .frame.map.value_or(Georeference{});
+    EXPECT_THAT(map.transform, testing::ElementsAre(10, 0.5, 0, 50, 0, -0.25));
+    EXPECT_THAT(map.system, testing::HasSubstr("4326"));
+    EXPECT_THAT(read_with({{"UTM_ZONE", "11S"}}).frame.map.value_or(map).system, testing::HasSubstr("32711"));
+    EXPECT_THAT(read_with({{"EPSG", "3031"}}).frame.map.value_or(map).system, testing::HasSubstr("3031"));
+}
+
+TEST_F(Hdf5Files, RecordsOfTwoNumbersAreComplexValues) {
+    const auto write_records = [&](const char* part, std::array<const char*, 2> names, const std::string& bytes) {
+        constexpr unsigned truncate = 2;
+        constexpr int compound = 6;
+        const std::array<std::uint64_t, 2> lengths{2, 2};
+        const std::size_t size = bytes.size() / 8;
+        const Id record = call<Id>("H5Tcreate", compound, 2 * size);
+        call("H5Tinsert", record, names[0], std::size_t{0}, constant(part));
+        call("H5Tinsert", record, names[1], size, constant(part));
+        const Id file = call<Id>("H5Fcreate", std::string(folder_ / "a.h5").c_str(), truncate, defaults, defaults);
+        call("H5LTmake_dataset", file, "p", 2, lengths.data(), record, bytes.data());
+        call("H5Idec_ref", file);
+        call("H5Idec_ref", record);
+    };
+    const std::vector<float> parts{1, -2, 3, 4, -5, 6, 7, -8};
+    write_records("H5T_IEEE_F32LE_g", {"r", "i"}, stored_as<float>(parts));
+    EXPECT_EQ(values("a.h5"), parts);
+    write_records("H5T_IEEE_F64BE_g", {"real", "imag"}, stored_as<double>(parts, true));
+    EXPECT_EQ(values("a.h5"), parts);
+    write_records("H5T_STD_I8LE_g", {"r", "i"}, stored_as<std::int8_t>(parts));
+    EXPECT_EQ(values("a.h5"), parts);
+    write_records("H5T_STD_I16LE_g", {"q", "i"}, stored_as<std::int16_t>(parts));
+    EXPECT_THAT(values("a.h5"), testing::ElementsAre(-2, 1, 4, 3, 6, -5, -8, 7));
+}
+
 } // namespace
 } // namespace phasor::test

@@ -1,6 +1,7 @@
 // What GDAL reads and writes.
 
 #include "core/base/device_raster.hpp"
+#include "core/base/random.hpp"
 #include "core/formats/array_file.hpp"
 #include "core/formats/layer_file.hpp"
 #include "tests/support/array_builder.hpp"
@@ -201,6 +202,43 @@ TEST_F(RasterFiles, ControlPointsReachTheOutputAndFollowItsSampling) {
     EXPECT_THAT(tags[geo_keys], HasSubstr(stored_as<std::uint16_t>({2048, 0, 1, 4326})));
     write_envi(folder_ / "out.img", layer);
     EXPECT_THAT(contents_of(folder_ / "out.img.hdr"), HasSubstr("2.5, 3, 49, 11}"));
+
+    const Layer again{.frame = read("out.img").frame, .raster = layer.raster};
+    write_envi(folder_ / "again.img", again);
+    EXPECT_THAT(contents_of(folder_ / "again.img.hdr"), HasSubstr("2.5, 3, 49, 11}"));
+    write_geotiff(folder_ / "again.tif", again);
+    tags = tiff_tags(contents_of(folder_ / "again.tif"));
+    EXPECT_THAT(tags[geo_keys], HasSubstr(stored_as<std::uint16_t>({2048, 0, 1, 4326})));
+    folder_.write("out.img.hdr", envi_header(2, 1, 4, "geo points = {1, 1, 50, 10, 2, 3, 49, 11}"));
+    EXPECT_THAT(read("out.img").frame.map.value_or(Georeference{}).system, HasSubstr("WGS 84"));
+}
+
+TEST_F(RasterFiles, UnsignedBandsAreIAndQOnlyIfTheyAreSymmetric) {
+    const auto write = [&](auto part) {
+        Random random(1);
+        Numbers bytes(Shape{128, 256}.size());
+        std::ranges::generate(bytes, [&] { return std::clamp(std::floor(part(unit_noise(random))), 0.0, 255.0); });
+        folder_.write("a.tif", tiff({{128, 128, 8, TiffImage::unsigned_whole, stored_as<std::uint8_t>(bytes), 2}}));
+        return bytes.front();
+    };
+    const double first = write([](Complex<float> noise) { return 128.0 + 50 * noise.re; });
+    EXPECT_EQ(values("a.tif", {}, {.complex = true}).front(), first - 127.5);
+    for (const double gain : {20, 40, 100, 140}) {
+        write([&](Complex<float> noise) { return gain * std::sqrt(noise.norm()); });
+        EXPECT_FAILS_SAYING(read("a.tif", {}, {.prefers_complex = true}), "choose one with band") << gain;
+    }
+}
+
+TEST_F(RasterFiles, BareLatitudeAndLongitudeAreOnWgs84) {
+    const auto system_with = [&](const char* y, const char* x) {
+        folder_.write("a.nc", netcdf({{y, 2}, {x, 3}}, {{y, {0}, {40, 41}, {}, {{"units", "degrees"}}},
+                                                        {x, {1}, {10, 12, 14}, {}, {{"units", "degrees"}}},
+                                                        {"z", {0, 1}, six}}));
+        return read("a.nc").frame.map.value_or(Georeference{}).system;
+    };
+    EXPECT_THAT(system_with("lat", "lon"), HasSubstr("4326"));
+    EXPECT_THAT(read("a.nc").notes, Contains(HasSubstr("WGS 84")));
+    EXPECT_EQ(system_with("rlat", "rlon"), "");
 }
 
 } // namespace
