@@ -13,9 +13,11 @@ namespace {
 constexpr Shape surveyed{16, 1024};
 
 // As ratios of power.
-constexpr double dead_below_loudest = 1e-3;
 constexpr double echo_over_noise = 100;
 constexpr double rounding_below_peak = 1e-11;
+
+/// The share of samples that differ from the next.
+constexpr double least_changes_of_noise = 0.1;
 
 /// The noise powers' standard deviation over their mean. Up to here, the false alarms rise by less than half.
 constexpr double harmless_spread = 0.12;
@@ -48,10 +50,24 @@ Level level_of(const Cube& cube, int channel, InputKind kind) {
     return {median_of(powers), powers.empty() ? 0 : std::ranges::max(powers), powers.size()};
 }
 
-/// It is constant, or far quieter than another with no echo of its own.
-bool is_dead(const Level& level, double loudest_noise) {
+/// As a converter with no input is, whose last bit flips now and then.
+bool is_nearly_constant(const Cube& cube, int channel) {
+    const Shape steps{cube.pulses(), cube.samples() - 1};
+    double probes = 0;
+    double changes = 0;
+    for (std::size_t index = 0; index < steps.size(); index += divide_up(steps.size(), surveyed.size()) | 1U) {
+        const auto [row, column] = steps.pixel(index);
+        const Complex<float>* cell = cube.array.pairs() + cube.array.shape.index(row * cube.channels + channel, column);
+        probes += 1;
+        changes += cell[0].re != cell[1].re || cell[0].im != cell[1].im ? 1 : 0;
+    }
+    return changes < least_changes_of_noise * probes;
+}
+
+/// It holds neither noise nor an echo. To be quiet is not enough, since the loud channel may be the faulty one.
+bool is_dead(const Cube& cube, int channel, const Level& level) {
     return level.peak <= level.noise ||
-           (level.noise < dead_below_loudest * loudest_noise && level.peak < echo_over_noise * level.noise);
+           (level.peak < echo_over_noise * level.noise && is_nearly_constant(cube, channel));
 }
 
 bool lines_are_equal(const Cube& cube, int row, int other_row) {
@@ -147,7 +163,6 @@ void balance_channels(Cube& cube, InputKind kind) {
             levels[channel] = {};
         }
     }
-    const double loudest_noise = std::ranges::max(levels, {}, &Level::noise).noise;
     std::vector<int> live;
     std::vector<Level> live_levels;
     std::vector<int> dead;
@@ -156,7 +171,7 @@ void balance_channels(Cube& cube, InputKind kind) {
         const auto is_original = [&](int other) {
             return levels[other].noise == levels[channel].noise && is_copy(cube, channel, other);
         };
-        if (is_dead(levels[channel], loudest_noise)) {
+        if (is_dead(cube, channel, levels[channel])) {
             dead.push_back(channel);
         } else if (std::ranges::any_of(live, is_original)) {
             copies.push_back(channel);

@@ -86,15 +86,6 @@ bool is_extreme(double peak_db) {
     return peak_db < ordinary.low || peak_db > ordinary.high;
 }
 
-InputScale scale_of_levels(std::span<const float> levels) {
-    constexpr float most_db = 770; // of any amplitude in a float; beyond it lie fill values
-    float peak = -most_db;
-    for (const float level : levels) {
-        peak = level < most_db && level > peak ? level : peak;
-    }
-    return is_extreme(peak) ? InputScale{static_cast<int>(peak / decibels(4))} : InputScale{};
-}
-
 InputScale convert_to_power(HostArray& array, const std::string& scale) {
     const bool is_in_decibels = scale == "db" || (scale == automatic && lower_case(array.unit) == "db");
     if (scale == automatic && !is_in_decibels) {
@@ -103,13 +94,9 @@ InputScale convert_to_power(HostArray& array, const std::string& scale) {
     }
     const std::span values(array.numbers.data(), array.numbers.size());
     if (is_in_decibels) {
-        const InputScale taken = scale_of_levels(values);
-        const auto offset = static_cast<float>(taken.decibels());
-        std::ranges::transform(values, values.begin(),
-                               [&](float level) { return std::pow(10.0F, (level - offset) / 10); });
-        return taken;
-    }
-    if (std::ranges::any_of(values, [](float value) { return value < 0; })) {
+        // As amplitudes, twice the span of levels fits in a float.
+        std::ranges::transform(values, values.begin(), [](float level) { return std::pow(10.0F, level / 20); });
+    } else if (std::ranges::any_of(values, [](float value) { return value < 0; })) {
         throw UsageError(fmt::format("the map has negative values, so it is no {}; is its scale db?", scale));
     }
     const bool is_power = scale == "power";
@@ -138,9 +125,11 @@ HostArray summed(const Cube& cube) {
 Cube read_cube(const Settings& settings, Progress& progress) {
     const auto kind = settings.choice<InputKind>("input-kind");
     const bool is_map = kind == InputKind::map;
+    const bool has_scale = is_map && settings.optional_text("scale");
     ArrayNeeds needs{.complex = kind == InputKind::pulses,
                      .most_axes = 3,
-                     .prefers_complex = true,
+                     .prefers_complex = !has_scale,
+                     .keeps_real = has_scale,
                      .applies_unit = is_map && settings.optional_text("scale").value_or("db") == "db"};
     HostArray stored = read_array(settings.input(), array_selection(settings), needs, progress);
     // No chirp has just two samples, so these are I and Q.
@@ -148,6 +137,9 @@ Cube read_cube(const Settings& settings, Progress& progress) {
         !settings.optional_text("axes") && !settings.optional_text("shape")) {
         needs.complex = true;
         stored = read_array(settings.input(), array_selection(settings), needs, progress);
+    }
+    if (has_scale && stored.is_complex) {
+        stored.notes.emplace_back("the map is complex, so scale is not applied");
     }
     const auto axes = find_axes(settings, stored);
     if (!is_map) {

@@ -158,8 +158,8 @@ TEST_P(CfarRecording, DeadAndUnequalChannelsKeepThePfa) {
     };
     for (const auto& [gains, offset, words] :
          {Case{{0, 0, 1, 0}, 0, "3 of the 4 channels are dead, and left out: 0, 1, 3"},
-          Case{{1, 0, 1, 1}, 0.01F, "1 of the 4 channels is dead"}, Case{{1, 1e-3F, 1e-3F, 1}, 0, "2 of the 4"},
-          Case{{1, 0.2F, 3, 0.7F}, 0, "noise differs by 23."}}) {
+          Case{{1, 0, 1, 1}, 0.01F, "1 of the 4 channels is dead"},
+          Case{{1, 1e-3F, 1e-3F, 1}, 0, "noise differs by 60."}, Case{{1, 0.2F, 3, 0.7F}, 0, "noise differs by 23."}}) {
         Samples samples = noise(cube);
         for (std::size_t index = 0; index < samples.size(); ++index) {
             samples[index] = samples[index] * gains.at(cube.pixel(index).row % 4);
@@ -179,6 +179,35 @@ TEST_P(CfarRecording, DeadAndUnequalChannelsKeepThePfa) {
             notes_of(detect(noise(equal), equal, {{"input-kind", "fmcw"}, {"shape", fmt::format("{},4,64", count)}})),
             IsEmpty());
     }
+}
+
+TEST_P(CfarRecording, ANoisyChannelDoesNotHideTheTargetOfTheOthers) {
+    constexpr Shape cube{chirps.rows * 4, chirps.columns};
+    const Samples beat = with_beat(Samples(chirps.size()), 30e12, 5, 2, 0.3F);
+    for (const std::array<float, 4> gains : {std::array<float, 4>{1, 1, 60, 1}, {100, 100, 100, 1}}) {
+        Samples samples = noise(cube);
+        for (std::size_t index = 0; index < samples.size(); ++index) {
+            const auto [row, column] = cube.pixel(index);
+            samples[index] = samples[index] * gains.at(row % 4);
+            samples[index] += beat[chirps.index(row / 4, column)];
+        }
+        const Result result = detect(samples, cube, with(fmcw_radar(30e12), Remedy{{"shape", "32,4,128"}}));
+        ASSERT_EQ(measured(result, "target_count"), 1);
+        EXPECT_NEAR(figure(result, 0, "range_m"), 5, 0.1);
+        EXPECT_THAT(notes_of(result), ElementsAre(HasSubstr("noise differs")));
+    }
+}
+
+TEST_P(CfarRecording, AChannelOfRareFlipsIsDead) {
+    constexpr Shape cube{chirps.rows * 2, chirps.columns};
+    Samples samples = noise(cube);
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+        if (cube.pixel(index).row % 2 == 1) {
+            samples[index] = {samples[index].re > 1.6F ? 0.01F : 0, 0};
+        }
+    }
+    EXPECT_THAT(notes_of(detect(samples, cube, {{"input-kind", "fmcw"}, {"shape", "32,2,128"}})),
+                ElementsAre(HasSubstr("dead, and left out: 1 ")));
 }
 
 TEST_P(CfarRecording, CopiedAndStuckChannelsKeepThePfa) {
@@ -333,6 +362,35 @@ TEST_P(CfarRecording, AFileThatGivesDecibelsAsItsUnitNeedsNoScale) {
     ASSERT_EQ(measured(result, "target_count"), 1);
     EXPECT_NEAR(figure(result, 0, "power_db"), 30, 1e-3);
     EXPECT_THAT(notes_of(result), IsEmpty());
+}
+
+TEST_P(CfarRecording, OneOutlyingCellLeavesTheRestOfAMapInDecibels) {
+    std::vector<float> levels =
+        real_values(noise(chirps), [](Complex<float> cell) { return 10 * std::log10(cell.norm()); });
+    levels[chirps.index(9, 70)] = 30;
+    for (const float outlier : {-9999.0F, 250.0F, 380.0F, 500.0F, 760.0F, 9999.0F}) {
+        levels[chirps.index(25, 5)] = outlier;
+        const Result result = detect(levels, chirps, {{"scale", "db"}, {"pfa", "1e-8"}});
+        const int count = static_cast<int>(measured(result, "target_count"));
+        ASSERT_THAT(count, testing::AnyOf(1, 2)) << outlier;
+        EXPECT_NEAR(figure(result, count - 1, "power_db"), 30, 1e-3) << outlier;
+    }
+}
+
+TEST_P(CfarRecording, AMapWithAStatedScaleIsNotJoinedToASibling) {
+    std::vector<float> powers = real_values(noise(chirps), &Complex<float>::norm);
+    powers[chirps.index(9, 70)] = 1000;
+    const ScratchFolder folder;
+    for (const std::string name : {"re_run", "im_run"}) {
+        folder.write(name + ".tif", tiff({{.rows = 32, .columns = 128, .data = stored_as<float>(powers)}}));
+        folder.write(name + ".img", stored_as<float>(powers));
+        folder.write(name + ".hdr", envi_header(32, 128, 4));
+    }
+    for (const char* name : {"re_run.tif", "re_run.img"}) {
+        const Result result = run("cfar", folder / name, {{"scale", "power"}, {"pfa", "1e-8"}}, false);
+        EXPECT_NEAR(figure(result, 0, "power_db"), 30, 1e-3) << name;
+    }
+    EXPECT_THAT(notes_of(detect(noise(chirps), chirps, {{"scale", "db"}})), ElementsAre(HasSubstr("not applied")));
 }
 
 TEST_P(CfarRecording, OnlyDopplerWraps) {
