@@ -76,7 +76,7 @@ void decode_numbers(std::span<Real> numbers, bool is_complex, const Encoding& en
 /// Numbers that fit floats and are not scaled go straight to their place.
 void read_floats(const StoredValues& stored, const Encoding& encoding, HostArray& array, Progress& progress) {
     const std::size_t per_slice = array.numbers.size() / stored.slices;
-    const std::size_t block = greater<std::size_t>(stored.block, 1);
+    const auto block = greater<std::size_t>(stored.block, 1);
     const std::size_t step = block * divide_up(cached_numbers, block * per_slice);
     for (std::size_t first = 0; first < stored.slices; first += step) {
         const std::size_t count = lesser(step, stored.slices - first);
