@@ -125,20 +125,22 @@ private:
     /// What does not fit a card goes to the CPU, whose arrays can lie on disk.
     std::shared_ptr<const Raster> focus_by_stolt(std::span<const Complex<float>> echoes, const Plan& plan,
                                                  StageTimer& timer, Progress& progress) {
-        if (!Device::reads_host_memory && !fits(StoltPasses<Loops>::most_values(plan) + echoes.size())) {
+        const bool is_resident = input_.data() != nullptr && echoes.data() == host_.data();
+        if (!Device::reads_host_memory &&
+            !fits(StoltPasses<Loops>::most_values(plan) + (is_resident ? 0 : echoes.size()))) {
             const auto cpu = make_cpu_focuser();
             cpu->load(echoes, {plan.input.rows * static_cast<int>(plan.bursts.size()), plan.input.columns});
             auto image = cpu->focus(plan, timer, progress);
-            route_ = Route::host;
+            route_ = cpu->route() == Route::disk ? Route::disk : Route::host;
             peak_bytes_ = cpu->peak_bytes();
             return image;
         }
-        route_ = Route::resident;
         const PeakMemory<Device> peak;
-        const bool is_resident = input_.data() != nullptr && echoes.data() == host_.data();
         using Echoes = Resident<Complex<float>, Device>;
         const Echoes moved = is_resident ? Echoes() : Echoes(echoes);
-        Array image = StoltPasses<Loops>(plan, timer, progress).run(is_resident ? input_.data() : moved.data());
+        StoltPasses<Loops> passes(plan, timer, progress);
+        Array image = passes.run(is_resident ? input_.data() : moved.data());
+        route_ = passes.has_used_disk() ? Route::disk : Route::resident;
         peak_bytes_ = peak.bytes() + (is_resident ? echoes.size_bytes() : 0);
         return make_raster(std::move(image), plan.image, Reading::decibels);
     }

@@ -48,6 +48,10 @@ std::optional<Note> note_on_route(Route route, bool in_place, const Plan& plan) 
         return Note("the padded arrays do not fit the card, so they are focused on the CPU");
     }
     if (route == Route::blocks) {
+    if (route == Route::disk) {
+        return Note("the padded arrays do not fit in memory, so Stolt mapping runs on the CPU with some of them on "
+                    "disk; the peak memory leaves those out");
+    }
         return Note("the padded array does not fit in memory, so it is focused in blocks");
     }
     if (route == Route::in_place && !in_place) {

@@ -33,7 +33,7 @@ struct Fringes {
 };
 
 /// How the echoes went through the back end, from the way that takes the most memory.
-enum class Route : std::uint8_t { resident, in_place, blocks, host };
+enum class Route : std::uint8_t { resident, in_place, blocks, host, disk };
 
 class Focuser : public Processor {
 public:

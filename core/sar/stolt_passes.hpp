@@ -24,7 +24,7 @@ public:
 
     /// The echoes are in the device's memory. Returns the image.
     Array run(const Complex<float>* echoes) {
-        Array image = result_buffer<Complex<float>, Device>(plan_.image.size());
+        Array image = allocated(plan_.image);
         Device::clear(image.data(), image.bytes());
         for (std::size_t burst = 0; burst < plan_.bursts.size(); ++burst) {
             progress_.enter_part(static_cast<int>(burst), static_cast<int>(plan_.bursts.size()));
@@ -40,6 +40,8 @@ public:
         }
         return image;
     }
+
+    [[nodiscard]] bool has_used_disk() const { return has_used_disk_; }
 
     /// By range frequency, and by Doppler from the beam's centre, where the echoes fill less than the PRF.
     Array about_beam(const Complex<float>* echoes) {
@@ -146,7 +148,7 @@ public:
     template <class Function>
     Array filled(Shape shape, Function value) {
         progress_.throw_if_cancelled();
-        Array array = result_buffer<Complex<float>, Device>(shape.size());
+        Array array = allocated(shape);
         Complex<float>* out = array.data();
         Device::for_each(shape, [=]
                          PHASOR_PORTABLE(int row, int column) { out[shape.index(row, column)] = value(row, column); });
@@ -154,6 +156,12 @@ public:
     }
 
 private:
+    Array allocated(Shape shape) {
+        Array array = result_buffer<Complex<float>, Device>(shape.size());
+        has_used_disk_ = has_used_disk_ || is_on_disk(array.data());
+        return array;
+    }
+
     void transform(const ColumnPass& pass, Array& array, Shape shape, int columns) {
         Loops::columns({&pass, array.data(), shape, array.data(), shape, columns}, progress_);
         Device::wait();
@@ -168,6 +176,7 @@ private:
     const StoltPlan& stolt_;
     StageTimer& timer_;
     Progress& progress_;
+    bool has_used_disk_ = false;
 };
 
 } // namespace phasor::sar
