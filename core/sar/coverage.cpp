@@ -88,7 +88,8 @@ bool prf_holds(const Radar& radar, double band) {
 int extra_rows(const Radar& radar) {
     // The fully focused part may take half of the margin, and leaves the rest for its targets' side lobes.
     const double beyond = shear_at_edge(radar) / radar.speed - radar.dwell_time() / 4;
-    return static_cast<int>(std::ceil(greater(beyond, 0.0) * radar.prf));
+    constexpr int step = 64; // coarse, so that passes with nearly the same centroid get one shape
+    return step * static_cast<int>(std::ceil(greater(beyond, 0.0) * radar.prf / step));
 }
 
 double range_fineness(const Radar& radar) {

@@ -46,8 +46,9 @@ void align_second(ImagePair& pair) {
     const Shape stored = second.raster->shape();
     const Alignment lie = alignment(std::get<PlainFrame>(first.frame), std::get<PlainFrame>(second.frame), shape);
     if (stored != (lie.is_transposed ? Shape{shape.columns, shape.rows} : shape)) {
-        throw Error(fmt::format("the images are {} x {} and {} x {}{}; they must be registered on one grid", shape.rows,
-                                shape.columns, stored.rows, stored.columns,
+        throw Error(fmt::format("the images are {} x {} and {} x {}{}; they must be registered on one grid. If Phasor "
+                                "focused them, give both runs the same doppler-centroid",
+                                shape.rows, shape.columns, stored.rows, stored.columns,
                                 lie.is_transposed ? ", with their axes exchanged on the map" : ""));
     }
     if (lie.lies_elsewhere) {

@@ -99,7 +99,8 @@ LastPass plan_bursts(Plan& plan, const Radar& radar, const Coverage& coverage, S
     ColumnChain last(plan.padded.rows, origin, stolt.mapping.fine_interval);
     last.transform(FftDirection::inverse);
     const double interval = last.interval_after(rate);
-    plan.burst_rows = lesser(2 * static_cast<int>(std::ceil(coverage.image_time / interval)), plan.padded.rows);
+    // In the coarse steps of a padded length, so that passes with nearly the same centroid get one shape.
+    plan.burst_rows = padded_length(lesser<double>(2 * coverage.image_time / interval, plan.padded.rows), "pulses");
     Radar unpatterned = radar; // the pattern is sheared, which a pass down the columns cannot follow
     unpatterned.antenna_length = 0;
     plan_unfolding(plan, unpatterned, last);

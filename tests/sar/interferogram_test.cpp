@@ -1,4 +1,5 @@
 #include "core/base/random.hpp"
+#include "tests/sar/echo_files.hpp"
 #include "tests/support/array_builder.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
@@ -44,6 +45,12 @@ TEST_P(SarInterferogram, PixelsArePairedByTheirPlaceOnTheMap) {
 
     const Result moved = run("interferogram", first, {{"second", on_map("east", 0, false, 105)}});
     EXPECT_THAT(notes_of(moved), testing::ElementsAre(testing::HasSubstr("elsewhere on the map")));
+}
+
+TEST_P(SarInterferogram, ImagesOfTwoShapesAreRefusedWithTheRemedy) {
+    const std::string second = write_samples(folder_, std::vector<Complex<float>>(shape.size(), {1, 0}), {32, 24});
+    EXPECT_FAILS_SAYING(run("interferogram", on_map("first", 0, false, 100), {{"second", second}}),
+                        "the same doppler-centroid");
 }
 
 } // namespace
