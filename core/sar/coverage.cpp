@@ -58,6 +58,15 @@ bool is_azimuth_held(const Radar& radar) {
     return prf_holds(radar, 2 * coverage.folded_time * std::abs(radar.steering_rate()));
 }
 
+/// Chirp scaling's azimuth window stays put, while the beam moves in Doppler over the pulse's band. Side lobes rise by
+/// 0.3 dB once it moves further than its edge is blurred by a finite dwell, and a little more.
+bool is_skew_slight(const Radar& radar) {
+    constexpr double share_of_beam = 0.02;
+    const double skew = std::abs(radar.centroid) * radar.bandwidth() / radar.carrier;
+    const double blur = std::sqrt(radar.beam_bandwidth / radar.dwell_time());
+    return skew <= 0.9 * blur + share_of_beam * radar.beam_bandwidth;
+}
+
 } // namespace
 
 Coverage::Coverage(const Radar& radar, double half_swath) {
@@ -115,10 +124,7 @@ double range_fineness(const Radar& radar) {
 }
 
 bool suits_chirp_scaling(const Radar& radar, const FocusOptions& options) {
-    constexpr double most_window_skew = 0.05; // of the beam, from one end of the pulse's band to the other
-    const double skew = std::abs(radar.centroid) * radar.bandwidth() / radar.carrier;
-    const bool window_fits = radar.mode == Mode::scansar || options.azimuth_window.is_flat() ||
-                             skew <= most_window_skew * radar.beam_bandwidth;
+    const bool window_fits = radar.mode == Mode::scansar || options.azimuth_window.is_flat() || is_skew_slight(radar);
     return window_fits && is_expansion_close(radar) && is_azimuth_held(radar) && range_fineness(radar) == 1;
 }
 

@@ -25,7 +25,8 @@ int extra_rows(const Radar& radar);
 /// spectrum too far for that grid.
 double range_fineness(const Radar& radar);
 
-/// Whether its approximations stay well below a tenth of a decibel, and its grid holds the image.
+/// Whether its approximations move side lobes by about 0.1 dB at most, or 0.3 dB under an azimuth window, and its grid
+/// holds the image.
 bool suits_chirp_scaling(const Radar& radar, const FocusOptions& options);
 
 /// How much a ScanSAR burst is padded for chirp scaling.

@@ -7,6 +7,7 @@
 #include "tests/support/checks.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace phasor::test {
 namespace {
@@ -142,7 +143,8 @@ TEST_P(Squint, TargetsMatchTheExactSumAtAnySquintInEveryMode) {
 
 /// Most have little squint, where the planner must choose between its two methods.
 TEST_P(Squint, AndForRadarsOfAnyBandAndBeam) {
-    for (int trial = 0; trial < 12; ++trial) {
+    std::array<int, 2> by_method{};
+    for (int trial = 0; trial < 24; ++trial) {
         SCOPED_TRACE(trial);
         Random random(16, trial);
         const auto between = [&](double low, double high) { return low * std::pow(high / low, random.uniform()); };
@@ -161,8 +163,11 @@ TEST_P(Squint, AndForRadarsOfAnyBandAndBeam) {
         if (is_quick && radar.sine(radar.widest_doppler()) < widest_sine &&
             radar.whole_width() > 150 * radar.range_spacing()) {
             expect_exact(radar, random);
+            ++by_method[plan_focusing(radar, {}).stolt ? 1 : 0];
         }
     }
+    EXPECT_GE(by_method[0], 3) << "trials by chirp scaling";
+    EXPECT_GE(by_method[1], 6) << "trials by Stolt mapping";
 }
 
 TEST_P(Squint, AWideBeamAtTenDegreesKeepsItsGridWhereverThePeakFalls) {
@@ -249,16 +254,57 @@ TEST_P(Squint, SeamsBetweenBurstsFollowTheBeam) {
 TEST_P(Squint, TheImageIsTheSameInLittleMemory) {
     const Radar radar = in_mode(squinted(aircraft(5.45e9, 5000, 400, 200), 15), Mode::scansar);
     const std::string echoes = write_echoes(folder_, radar, target_grid(radar, 2));
-    const auto pixels = [&](const Parameters& changes) {
+    const auto pixels = [&](const Parameters& changes, const auto& notes) {
         Parameters parameters = parameters_of(radar);
         parameters.insert(changes.begin(), changes.end());
         const Result result = run("sar", echoes, parameters, false);
         EXPECT_THAT(result.plan_summary, testing::StartsWith("Stolt"));
+        EXPECT_THAT(notes_of(result), notes);
         return pixels_of(*result.layer("image").raster);
     };
-    const std::vector<double> plain = pixels({});
-    EXPECT_LT(relative_error(pixels({{"memory-limit", "32MiB"}}), plain), 1e-4);
-    EXPECT_LT(relative_error(pixels({{"memory", "in-place"}}), plain), 1e-4);
+    const std::vector<double> plain = pixels({}, testing::IsEmpty());
+    const auto note = [](const char* words) { return testing::ElementsAre(testing::HasSubstr(words)); };
+    const char* route = GetParam() == "cpu" ? "on disk" : "on the CPU";
+    EXPECT_LT(relative_error(pixels({{"memory-limit", "8MiB"}}, note(route)), plain), 1e-4);
+    EXPECT_LT(relative_error(pixels({{"memory", "in-place"}}, note("not work in place")), plain), 1e-4);
+}
+
+/// RADARSAT over English Bay, with a shorter pulse of the same band.
+TEST_P(Squint, AWindowKeepsToChirpScalingWhileItsLevelHolds) {
+    const auto tapered = [&](double centroid, const char* method) {
+        const Radar radar{.echoes = {1024, 512},
+                          .carrier = 5.3e9,
+                          .sample_rate = 32.317e6,
+                          .prf = 1256.98,
+                          .pulse_length = 10e-6,
+                          .chirp_rate = -3.01e12,
+                          .near_range = 990384,
+                          .speed = 7062,
+                          .centroid = centroid,
+                          .beam_bandwidth = 780};
+        Parameters parameters = parameters_of(radar);
+        parameters["window"] = "taylor";
+        const Result result = run("sar", write_echoes(folder_, radar, target_grid(radar, 1)), parameters, false);
+        EXPECT_THAT(result.plan_summary, testing::StartsWith(method)) << centroid;
+        return measured(result, "azimuth_pslr_db");
+    };
+    const double broadside = tapered(0, "chirp scaling");
+    EXPECT_NEAR(tapered(-7055, "chirp scaling"), broadside, 0.3);
+    EXPECT_NEAR(tapered(-9000, "chirp scaling"), broadside, 0.3);
+    EXPECT_NEAR(tapered(-14000, "Stolt"), broadside, 0.3);
+}
+
+TEST(Planning, AFewHertzOfCentroidSeldomChangeTheShape) {
+    for (const Mode mode : modes) {
+        Radar radar = in_mode(squinted(aircraft(1.26e9, 2500, 160, 110), 10), mode);
+        std::set<std::pair<int, int>> shapes;
+        for (int step = 0; step < 20; ++step) {
+            radar.centroid += 0.5;
+            const Shape shape = plan_stolt(radar, {}).image;
+            shapes.emplace(shape.rows, shape.columns);
+        }
+        EXPECT_LE(shapes.size(), 2) << static_cast<int>(mode);
+    }
 }
 
 TEST(Planning, ASatelliteNearBroadsideKeepsToChirpScaling) {
