@@ -78,12 +78,16 @@ TEST_P(SarScale, NorDoesCoherence) {
         [](const Result& result, const Result& reference, double decibels) {
             EXPECT_NEAR(result.layer("coherence").statistics.minimum, 1, 1e-5);
             EXPECT_NEAR(result.layer("phase").statistics.rms(), 0, 1e-5);
-            if (result.notes.empty()) {
-                EXPECT_NEAR(result.layer("interferogram").statistics.maximum,
-                            reference.layer("interferogram").statistics.maximum + 2 * decibels, 0.01);
+            const double level = reference.layer("interferogram").statistics.maximum + 2 * decibels;
+            double found = result.layer("interferogram").statistics.maximum;
+            if (std::abs(level) <= 600) { // amplitudes of 1e-30 to 1e30
+                EXPECT_THAT(notes_of(result), testing::IsEmpty());
             } else {
-                EXPECT_THAT(notes_of(result), testing::ElementsAre(testing::HasSubstr("to fit single precision")));
+                ASSERT_THAT(notes_of(result), testing::ElementsAre(testing::HasSubstr("to fit single precision")));
+                const std::string& note = result.notes.front().text;
+                found -= 20 * std::log10(2) * std::stoi(note.substr(note.find('^') + 1));
             }
+            EXPECT_NEAR(found, level, 0.01);
         });
 }
 
