@@ -16,13 +16,14 @@ BeamSpectrum::BeamSpectrum(const Echoes& echoes, double rate) : prf_(echoes.rada
     std::vector<Complex<float>> lines(shape.size());
     for (int block = 0; block < blocks && radar.echoes.rows >= bins; ++block) {
         const int first = spread_row(block, blocks, radar.echoes.rows - bins);
+        const int stored = block % radar.bursts * radar.echoes.rows + first;
         for (int pulse = 0; pulse < bins; ++pulse) {
             const double time = radar.time_of(first + pulse);
             const auto taper = static_cast<float>(std::sin(pi * (pulse + 0.5) / bins));
             const Complex<float> factor = unit_phasor<float>(-rate * time * time / 2) * taper;
             for (int row = 0; row < shape.rows; ++row) {
                 lines[shape.index(row, pulse)] =
-                    echoes.pulse(first + pulse)[spread_row(row, shape.rows, radar.echoes.columns)] * factor;
+                    echoes.pulse(stored + pulse)[spread_row(row, shape.rows, radar.echoes.columns)] * factor;
             }
         }
         Cpu::transform_rows(lines.data(), shape, FftDirection::forward);
@@ -42,6 +43,25 @@ double BeamSpectrum::opposite(double centroid) const {
         least = lesser(least, powers_[bin % bins]);
     }
     return least;
+}
+
+double BeamSpectrum::leeway(double centroid, double beam_bandwidth) const {
+    constexpr double negligible = 0.1; // of the way from the emptiest gap to the mean
+    const int reach = greater(static_cast<int>((1 - beam_bandwidth / prf_) * bins / 2) - 1, 1);
+    std::array<double, bins> gaps{}; // the power outside a beam about each bin
+    for (int bin = 0; bin < bins; ++bin) {
+        for (int offset = -reach; offset <= reach; ++offset) {
+            gaps[bin] += powers_[(bin + bins / 2 + offset) % bins] / (2 * reach + 1);
+        }
+    }
+    const double least = std::ranges::min(gaps);
+    double furthest = 0;
+    for (int bin = 0; bin < bins; ++bin) {
+        if (gaps[bin] - least <= negligible * (1 - least)) {
+            furthest = greater(furthest, std::abs(std::remainder(1.0 * bin / bins - centroid / prf_, 1)));
+        }
+    }
+    return furthest;
 }
 
 double BeamSpectrum::floor() const {

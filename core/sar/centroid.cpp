@@ -1,7 +1,6 @@
 #include "core/sar/centroid.hpp"
 
 #include "core/sar/aliases.hpp"
-#include "core/sar/pulse_pairs.hpp"
 
 #include <algorithm>
 
@@ -76,11 +75,14 @@ bool shows_range_walk(const Radar& radar) {
     return longest_gap(radar) >= gap_for_walk(radar, 1);
 }
 
-CentroidEstimate estimate_centroid(const Echoes& given, Effort effort) {
+CentroidEstimate estimate_centroid(const Echoes& echoes, Effort effort) {
+    return estimate_centroid(echoes, PulsePairs(echoes), effort);
+}
+
+CentroidEstimate estimate_centroid(const Echoes& given, const PulsePairs& pulses, Effort effort) {
     Echoes echoes = given;
     echoes.radar.centroid = 0;
     const Radar& radar = echoes.radar;
-    const PulsePairs pulses(echoes);
     const bool is_thorough = effort == Effort::thorough;
     std::vector<Radar> candidates =
         aliases(radar, pulses.baseband(radar.steering_rate()), is_thorough ? most_ambiguity : usual_ambiguity);

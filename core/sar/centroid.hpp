@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sar/echoes.hpp"
+#include "core/sar/pulse_pairs.hpp"
 
 namespace phasor::sar {
 
@@ -20,6 +20,8 @@ enum class Effort : std::uint8_t { glance, second_look, thorough };
 /// The Doppler centroid of some echoes. The phase between pulses gives it within one PRF, and the way that features
 /// walk in range gives the rest. The radar's own centroid is not read.
 CentroidEstimate estimate_centroid(const Echoes& echoes, Effort effort = Effort::thorough);
+/// The same, where their pulses are paired already.
+CentroidEstimate estimate_centroid(const Echoes& given, const PulsePairs& pulses, Effort effort);
 
 /// Whether one PRF of Doppler moves a feature by a sample while it is in view.
 bool shows_range_walk(const Radar& radar);

@@ -15,7 +15,12 @@ public:
     /// Simulated echoes were made with this very radar, so only their centroid is looked at.
     Diagnosis(const Echoes& echoes, bool are_simulated);
 
-    [[nodiscard]] const CentroidEstimate& estimate() const { return estimate_; }
+    /// Whether it still holds for this radar, as it does after a small change.
+    [[nodiscard]] bool serves(const Radar& radar) const;
+
+    [[nodiscard]] CentroidEstimate estimate(const Radar& radar) const;
+    /// On that estimate, if it is unsure.
+    [[nodiscard]] std::optional<Note> on_estimate(const Radar& radar) const;
 
     /// On the chirp's sign, the order of I and Q, or the mode, if the echoes contradict them.
     [[nodiscard]] std::optional<Note> on_radar(const Radar& radar, const Settings& settings) const;
@@ -32,12 +37,17 @@ private:
 
     void try_other_signs(const Echoes& echoes);
     void look_for_drift(const Echoes& echoes);
+    [[nodiscard]] bool has_phase() const;
+    [[nodiscard]] bool may_be_lopsided(const Radar& radar) const;
 
+    bool are_simulated_;
+    PulsePairs pulses_;
     CentroidEstimate estimate_;
     Radar estimated_; ///< with that centroid
     BeamSpectrum spectrum_;
     Signs signs_;
-    std::optional<double> drift_; ///< of the centroid, in Hz/s, where it is not the mode's
+    std::optional<double> drift_;  ///< of the centroid, in Hz/s, where it is not the mode's
+    double drifting_centroid_ = 0; ///< as estimated with that drift
 };
 
 } // namespace phasor::sar

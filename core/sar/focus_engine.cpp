@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace phasor::sar {
 namespace {
@@ -47,11 +48,11 @@ std::optional<Note> note_on_route(Route route, bool in_place, const Plan& plan) 
     if (route == Route::host) {
         return Note("the padded arrays do not fit the card, so they are focused on the CPU");
     }
-    if (route == Route::blocks) {
     if (route == Route::disk) {
         return Note("the padded arrays do not fit in memory, so Stolt mapping runs on the CPU with some of them on "
                     "disk; the peak memory leaves those out");
     }
+    if (route == Route::blocks) {
         return Note("the padded array does not fit in memory, so it is focused in blocks");
     }
     if (route == Route::in_place && !in_place) {
@@ -87,6 +88,22 @@ ImageOrigin origin_of(const Radar& radar, const FocusOptions& options, const Pla
         .scale = scale};
 }
 
+/// Returns whether the parameters that the echoes contradict leave no centroid to be found.
+bool note_contradictions(const Diagnosis& found, const Radar& radar, const Settings& settings, Result& result) {
+    if (const auto note = found.on_radar(radar, settings)) {
+        result.add_note(*note);
+        return true;
+    }
+    const bool is_given = settings.optional_number("doppler-centroid").has_value();
+    for (const auto& note :
+         {found.on_length(radar, settings), is_given ? found.on_centroid(radar) : found.on_estimate(radar)}) {
+        if (note) {
+            result.add_note(*note);
+        }
+    }
+    return false;
+}
+
 class FocusEngine final : public Engine {
 public:
     explicit FocusEngine(Factory<Focuser> make_focuser) : staged_(std::move(make_focuser)) {}
@@ -108,23 +125,23 @@ public:
         const auto given = settings.optional_number("doppler-centroid");
         radar.centroid = given.value_or(0);
         require_focusable(radar);
-        const bool is_contradicted = compare_with_echoes(radar, settings, result, progress);
 
-        progress.begin("Focusing");
         StageTimer timer;
         const FocusOptions options = options_from(settings);
-        if (!given) {
-            CentroidEstimate estimate = estimate_centroid({radar, echoes.pairs()}, Effort::glance);
-            if (!estimate.is_sure) {
-                estimate = diagnosis(radar, settings).estimate();
+        if (!settings.is_simulated() || given != settings.number("squint")) {
+            const Diagnosis& found = diagnosis(radar, settings, result, timer, progress);
+            const bool is_contradicted = note_contradictions(found, radar, settings, result);
+            if (!given) {
+                const CentroidEstimate estimate = found.estimate(radar);
+                radar.centroid =
+                    estimate.is_sure || !is_contradicted ? estimate.hertz : std::remainder(estimate.hertz, radar.prf);
+                if (!estimate.is_sure && !is_contradicted) {
+                    settle_ambiguity(radar, options, in_place, progress);
+                }
+                timer.finish("centroid");
             }
-            radar.centroid =
-                estimate.is_sure || !is_contradicted ? estimate.hertz : std::remainder(estimate.hertz, radar.prf);
-            if (!estimate.is_sure && !is_contradicted) {
-                settle_ambiguity(radar, options, in_place, result, progress);
-            }
-            timer.finish("centroid");
         }
+        progress.begin("Focusing");
         if (autofocuses) {
             autofocus(radar, options, result, progress);
             timer.finish("autofocus");
@@ -197,38 +214,21 @@ private:
         }
     }
 
-    /// Made once for each input and radar.
-    const Diagnosis& diagnosis(const Radar& radar, const Settings& settings) {
-        std::vector<std::string_view> groups = input_groups(settings);
-        groups.insert(groups.end(), {"Radar", "Bursts"});
-        if (InputIdentity identity(settings, groups); !diagnosis_ || diagnosis_->first != identity) {
-            diagnosis_.emplace(std::move(identity),
-                               Diagnosis({radar, staged_.input().array.pairs()}, settings.is_simulated()));
-        }
-        return diagnosis_->second;
-    }
-
-    /// Notes the parameters that the echoes contradict. Returns whether they leave no centroid to be found.
-    bool compare_with_echoes(const Radar& radar, const Settings& settings, Result& result, Progress& progress) {
-        const auto centroid = settings.optional_number("doppler-centroid");
-        if (settings.is_simulated() && (!centroid || *centroid == settings.number("squint"))) {
-            return false;
+    /// Kept while the input stays and the radar changes little. Its time counts as loading if the input is new.
+    const Diagnosis& diagnosis(const Radar& radar, const Settings& settings, Result& result, StageTimer& timer,
+                               Progress& progress) {
+        InputIdentity identity(settings, input_groups(settings));
+        if (diagnosis_ && diagnosis_->first == identity && diagnosis_->second.serves(radar)) {
+            return diagnosis_->second;
         }
         progress.begin("Checking");
-        const Stopwatch watch;
-        const Diagnosis& found = diagnosis(radar, settings);
-        result.milliseconds.load += result.milliseconds.load > 0 ? watch.milliseconds() : 0;
-        if (const auto note = found.on_radar(radar, settings)) {
-            result.add_note(*note);
-            return true;
+        const auto& made = diagnosis_.emplace(
+            std::move(identity), Diagnosis({radar, staged_.input().array.pairs()}, settings.is_simulated()));
+        timer.finish("diagnosis");
+        if (result.milliseconds.load > 0) {
+            result.milliseconds.load += std::exchange(timer, {}).total_milliseconds();
         }
-        for (const auto& note :
-             {found.on_length(radar, settings), centroid ? found.on_centroid(radar) : std::nullopt}) {
-            if (note) {
-                result.add_note(*note);
-            }
-        }
-        return false;
+        return made.second;
     }
 
     /// Of the first burst, which is enough. It counts seconds and metres, so that a finer grid does not raise it.
@@ -242,8 +242,7 @@ private:
     }
 
     /// A doubtful centroid stays only if it focuses better than its alias nearest zero.
-    void settle_ambiguity(Radar& radar, const FocusOptions& options, bool in_place, Result& result,
-                          Progress& progress) {
+    void settle_ambiguity(Radar& radar, const FocusOptions& options, bool in_place, Progress& progress) {
         Radar broadside = radar;
         broadside.centroid = std::remainder(radar.centroid, radar.prf);
         if (!shows_range_walk(broadside)) {
@@ -257,8 +256,6 @@ private:
         if (!can_try || entropy_with(broadside, options, progress) < entropy_with(radar, options, progress)) {
             radar = broadside;
         }
-        result.notes.emplace_back("the scene has too little contrast to be sure of the centroid's whole PRFs; set "
-                                  "doppler-centroid if you know it");
     }
 
     /// Entropy is smooth in speed, which contrast is not.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 namespace phasor::sar {
 namespace {
@@ -84,15 +85,22 @@ std::vector<int> tone_bins(const Echoes& echoes, const std::vector<int>& stuck) 
     return bins;
 }
 
+/// Zero if one of the pulses is blank beside the other.
 Complex<double> product_of(const Complex<float>* next, const Complex<float>* before, int count) {
+    constexpr double blank = 0.05;
     double re = 0;
     double im = 0;
-    PHASOR_VECTOR_REDUCTION(reduction(+ : re, im))
+    double next_power = 0;
+    double power_before = 0;
+    PHASOR_VECTOR_REDUCTION(reduction(+ : re, im, next_power, power_before))
     for (int i = 0; i < count; ++i) {
         re += 1.0 * next[i].re * before[i].re + 1.0 * next[i].im * before[i].im;
         im += 1.0 * next[i].im * before[i].re - 1.0 * next[i].re * before[i].im;
+        next_power += next[i].norm();
+        power_before += before[i].norm();
     }
-    return {re, im};
+    const bool has_blank = lesser(next_power, power_before) < blank * greater(next_power, power_before);
+    return has_blank ? Complex<double>{} : Complex<double>{re, im};
 }
 
 Complex<double> vector_product(const Complex<float>* next, const Complex<float>* before, int count) {
@@ -101,14 +109,22 @@ Complex<double> vector_product(const Complex<float>* next, const Complex<float>*
     return sum;
 }
 
+double mean_size(std::span<const Complex<double>> products) {
+    return std::transform_reduce(products.begin(), products.end(), 0.0, std::plus(),
+                                 [](Complex<double> product) { return std::sqrt(product.norm()); }) /
+           static_cast<double>(products.size());
+}
+
 Complex<double> product_after(const Echoes& echoes, int pulse, const std::vector<int>& stuck,
                               const std::vector<int>& tones) {
     if (stuck.empty() && tones.empty()) {
         return vector_product(echoes.pulse(pulse + 1), echoes.pulse(pulse), echoes.radar.echoes.columns);
     }
     Line next = spectrum_of(echoes, pulse + 1, stuck);
+    Line before = spectrum_of(echoes, pulse, stuck);
     clear(next, tones);
-    return vector_product(next.data(), spectrum_of(echoes, pulse, stuck).data(), static_cast<int>(next.size()));
+    clear(before, tones);
+    return vector_product(next.data(), before.data(), static_cast<int>(next.size()));
 }
 
 } // namespace
@@ -147,14 +163,23 @@ double PulsePairs::agreement(double rate) const {
 
 bool PulsePairs::all_follow(double rate) const {
     constexpr double least_share = 0.7;
-    const double all = std::transform_reduce(products_.begin(), products_.end(), 0.0, std::plus(),
-                                             [](Complex<double> product) { return std::sqrt(product.norm()); });
-    return std::sqrt(sum(rate).norm()) > least_share * all;
+    return std::sqrt(sum(rate).norm()) > least_share * mean_size(products_) * static_cast<double>(products_.size());
 }
 
 bool PulsePairs::are_even(double rate) const {
     constexpr double least_share = 0.75; // of the agreement of equal products
     return agreement(rate) > least_share * std::sqrt(static_cast<double>(products_.size()));
+}
+
+double PulsePairs::imbalance(double share) const {
+    constexpr std::size_t fewest = 8;
+    const std::span all(products_);
+    const auto wanted = static_cast<std::size_t>(lesser(share, 0.25) * static_cast<double>(all.size()));
+    const std::size_t count = lesser(greater(wanted, fewest), all.size());
+    const double mean = mean_size(all);
+    const double first = mean_size(all.first(count));
+    const double last = mean_size(all.last(count));
+    return mean > 0 ? (greater(first, last) - std::min({first, last, mean})) / mean : 0;
 }
 
 double PulsePairs::best_rate() const {

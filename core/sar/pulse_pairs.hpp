@@ -7,7 +7,7 @@
 namespace phasor::sar {
 
 /// The product of a pulse with the one before, at times all over the bursts. Its phase is the mean Doppler there,
-/// within one PRF. Tones of interference, and samples that never change, are left out.
+/// within one PRF. Tones of interference, samples that never change and blank pulses are left out.
 class PulsePairs {
 public:
     explicit PulsePairs(const Echoes& echoes);
@@ -21,6 +21,9 @@ public:
     [[nodiscard]] bool all_follow(double rate) const;
     /// Whether they are also much alike in size, so that no few features decide the Doppler.
     [[nodiscard]] bool are_even(double rate) const;
+    /// How far the stronger end of the burst stands above the other, or above the mean if both do. It is over the
+    /// mean, and each end is this share of the burst.
+    [[nodiscard]] double imbalance(double share) const;
     [[nodiscard]] double best_rate() const;
     /// The seconds over which there are echoes.
     [[nodiscard]] double duration() const;

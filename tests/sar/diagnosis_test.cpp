@@ -1,5 +1,6 @@
 #include "core/base/random.hpp"
 #include "core/formats/array_file.hpp"
+#include "core/sar/diagnosis.hpp"
 #include "tests/sar/echo_files.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
@@ -150,6 +151,94 @@ TEST_P(SarDiagnosis, NorDoSamplesThatNeverChange) {
     }
     const Result result = focus(write_samples(folder_, samples, radar.echoes), radar, {{"doppler-centroid", "auto"}});
     EXPECT_NEAR(measured(result, "doppler_centroid"), 5000, 100);
+}
+
+TEST_P(SarDiagnosis, ALopsidedSceneGivesTheRightCentroidOrSaysThatItIsUnsure) {
+    Random random(9);
+    int unsure = 0;
+    for (int trial = 0; trial < 24; ++trial) {
+        const Radar radar = small_satellite(trial < 12 ? Mode::scansar : modes[trial % 4], random.uniform(-9000, 9000));
+        const double half_lit =
+            (radar.steering_factor * radar.echoes.rows / radar.prf + radar.beam_bandwidth / radar.doppler_rate()) / 2;
+        const auto target = [&](double low, double high) {
+            const double range = radar.reference_range() + random.uniform(-400, 400);
+            return PointTarget{range, range * radar.tangent(radar.centroid) +
+                                          random.uniform(low, high) * half_lit * radar.speed};
+        };
+        // Two or three targets, a coast, or a ship that outshines the rest.
+        const bool is_coast = trial / 4 == 3;
+        std::vector<PointTarget> targets(trial < 12 ? 2 + trial % 2 : 16);
+        std::ranges::generate(targets, [&] { return is_coast ? target(0.3, 1) : target(-0.9, 0.9); });
+        targets.insert(targets.end(), trial >= 16 ? 30 : 0, target(0.6, 0.9));
+        const Result result = focus(write_echoes(folder_, radar, targets), radar, {{"doppler-centroid", "auto"}});
+        if (complaints(result).empty()) {
+            EXPECT_NEAR(measured(result, "doppler_centroid"), radar.centroid, 0.15 * radar.prf) << trial;
+        } else {
+            EXPECT_THAT(complaints(result), ElementsAre(HasSubstr("set doppler-centroid"))) << trial;
+            ++unsure;
+        }
+    }
+    EXPECT_GE(unsure, 8);
+    for (const Mode mode : modes) {
+        const Radar radar = small_satellite(mode, 5000);
+        for (const char* scene : {"points", "landscape"}) {
+            const std::string path = write_samples(folder_, simulated(radar, scene), radar.echoes);
+            const Result result = focus(path, radar, {{"doppler-centroid", "auto"}});
+            EXPECT_THAT(complaints(result), IsEmpty()) << scene << static_cast<int>(mode);
+            EXPECT_NEAR(measured(result, "doppler_centroid"), 5000, 0.1 * radar.prf);
+        }
+    }
+}
+
+TEST_P(SarDiagnosis, BlankPulsesLeaveTheCentroidUnsure) {
+    const Radar radar = small_satellite(Mode::stripmap, 5000);
+    std::vector<Complex<float>> samples = simulated(radar, "landscape");
+    for (int pulse = 0; pulse < radar.echoes.rows; pulse += 2) {
+        std::fill_n(&samples[radar.echoes.index(pulse, 0)], radar.echoes.columns, Complex<float>{});
+    }
+    const std::string path = write_samples(folder_, samples, radar.echoes);
+    EXPECT_THAT(complaints(focus(path, radar, {{"doppler-centroid", "auto"}})),
+                ElementsAre(HasSubstr("share no phase")));
+    EXPECT_THAT(complaints(focus(path, radar)), IsEmpty());
+}
+
+TEST_P(SarDiagnosis, ItIsKeptOverASmallChangeAndGivesTheSameCentroid) {
+    const Radar radar = small_satellite(Mode::tops, 9000);
+    const std::vector<Complex<float>> samples = simulated(radar, "landscape");
+    const Diagnosis first({radar, samples.data()}, false);
+    Radar moved = radar;
+    moved.speed *= 1.01;
+    moved.prf *= 0.99;
+    ASSERT_TRUE(first.serves(moved));
+    EXPECT_NEAR(first.estimate(moved).hertz, Diagnosis({moved, samples.data()}, false).estimate(moved).hertz, 0.01);
+    moved.chirp_rate *= -1;
+    EXPECT_FALSE(first.serves(moved));
+}
+
+TEST_P(SarDiagnosis, TheSuggestedSteeringAllowsForAnEstimatedSquint) {
+    Radar radar{.mode = Mode::tops,
+                .echoes = {1400, 512},
+                .carrier = 5.45e9,
+                .sample_rate = 66.5e6,
+                .prf = 400,
+                .pulse_length = 2e-6,
+                .chirp_rate = 3e13,
+                .near_range = 9000,
+                .speed = 150,
+                .centroid = 2000,
+                .steering_factor = 3,
+                .beam_bandwidth = 260};
+    Random random(4);
+    std::vector<PointTarget> targets(100);
+    for (PointTarget& target : targets) {
+        const double range = radar.reference_range() + random.uniform(-300, 300);
+        target = {range, range * radar.tangent(radar.centroid) + random.uniform(-0.7, 0.7) * radar.whole_length()};
+    }
+    const std::string path = write_echoes(folder_, radar, targets);
+    radar.mode = Mode::stripmap;
+    const Remedy remedy = remedies_of(focus(path, radar, {{"doppler-centroid", "auto"}}));
+    EXPECT_EQ(remedy, remedies_of(focus(path, radar)));
+    EXPECT_NEAR(std::stod(remedy.at("steering-factor")), 3, 0.25);
 }
 
 TEST_P(SarDiagnosis, ASteeredBeamIsToldFromAFixedOne) {
