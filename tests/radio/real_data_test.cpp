@@ -67,6 +67,25 @@ TEST_P(RealData, MwaGainsFromEveryPlane) {
     }
 }
 
+TEST_P(RealData, PlanesNeverHarmTheWholeSky) {
+    const auto error_with = [](int planes) {
+        return error_against(run("radio", file("eda2_allsky.uvfits"),
+                                 {{"size", "256"},
+                                  {"cell", "1700arcsec"},
+                                  {"method", "w-stacking"},
+                                  {"w-planes", std::to_string(planes)}},
+                                 false),
+                             "eda2_horizon_dft.fits");
+    };
+    double last = error_with(0);
+    for (const int planes : {1, 2, 4, 8, 16}) {
+        const double error = error_with(planes);
+        EXPECT_LT(error, 1.01 * last) << planes;
+        last = error;
+    }
+    EXPECT_LT(last, 1e-4);
+}
+
 TEST_P(RealData, PuppisAIsOneExtendedSource) {
     const Result result =
         run("radio", file("mwa_pupa.ms"),
