@@ -16,7 +16,9 @@ namespace {
 /// Of the quote that ends a field which starts with one at `place`; else `place`. Other quotes may mean arcseconds.
 std::size_t closing_quote(std::string_view text, std::size_t place) {
     constexpr std::string_view bounds = " \t,;\"\r\n";
-    const auto is_bound = [&](std::size_t at) { return at >= text.size() || bounds.find(text[at]) != bounds.npos; };
+    const auto is_bound = [&](std::size_t at) {
+        return at >= text.size() || bounds.find(text[at]) != std::string_view::npos;
+    };
     if (text[place] != '"' || (place > 0 && !is_bound(place - 1))) {
         return place;
     }

@@ -116,7 +116,7 @@ void report_sources(Result& result, Layer& layer, const std::vector<FoundSource>
     result.metrics.push_back(count_metric("source_count", "Sources found", sources.size()));
     result.metrics.back().more_is_better = true;
     if (sources.size() == most_sources) {
-        result.notes.push_back(fmt::format("only the {} brightest sources are listed", format_count(most_sources)));
+        result.notes.emplace_back(fmt::format("only the {} brightest sources are listed", format_count(most_sources)));
     }
 }
 

@@ -110,7 +110,7 @@ public:
                                                "is within reach of this precision and memory");
         }
         if (clean_ && !clean_->shortfall().empty()) {
-            result.notes.push_back(std::string(stopped_early) + clean_->shortfall());
+            result.notes.emplace_back(std::string(stopped_early) + clean_->shortfall());
         }
         if (!clean_) {
             find_beam(result, progress);

@@ -18,7 +18,7 @@ std::vector<Island::Hill> hills_of(const Island& island) {
     const std::vector<Component>& pixels = island.pixels;
     std::vector<std::size_t> from_the_top(pixels.size());
     std::iota(from_the_top.begin(), from_the_top.end(), 0);
-    std::ranges::stable_sort(from_the_top, std::greater(), [&](std::size_t index) { return pixels[index].value; });
+    std::ranges::sort(from_the_top, {}, [&](std::size_t index) { return std::pair(-pixels[index].value, index); });
 
     const std::size_t unseen = pixels.size();
     std::vector<std::size_t> uphill(pixels.size(), unseen); // a summit points at itself
@@ -64,7 +64,8 @@ std::vector<Island::Hill> hills_of(const Island& island) {
 } // namespace
 
 IslandFinder::IslandFinder(const Raster& image, double beam_width)
-    : values_(floats_of(image)), shape_(image.shape()), taken_(shape_.size()), in_fringe_(shape_.size()), beam_width_(greater(beam_width, 1.5)) {}
+    : values_(floats_of(image)), shape_(image.shape()), taken_(shape_.size()), in_fringe_(shape_.size()),
+      beam_width_(greater(beam_width, 1.5)) {}
 
 std::optional<Island> IslandFinder::island_at(Component seed, float noise, float shore) {
     if (taken_[index_of(seed.pixel)]) {

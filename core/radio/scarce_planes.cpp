@@ -25,7 +25,7 @@ double error_outside(const WProfile& profile, double low, double high, double re
 double error_within(const WProfile& profile, const WAxis& axis, const KernelErrors& errors) {
     double sum = 0;
     for (const auto& [w, power] : profile.shares()) {
-        const double depth = clamped<double>((w - axis.start.value_or(0)) / axis.slab_depth, 0, axis.slabs);
+        const auto depth = clamped<double>((w - axis.start.value_or(0)) / axis.slab_depth, 0, axis.slabs);
         const double step = (depth - lesser<double>(std::floor(depth), axis.slabs - 1)) * KernelErrors::steps;
         sum += power * greater(errors.squared_by_offset.at(static_cast<std::size_t>(step)),
                                errors.squared_by_offset.at(static_cast<std::size_t>(std::ceil(step))));

@@ -18,7 +18,7 @@ double stokes_code(const std::string& polarisation) {
 std::string iso_date(double mjd) {
     constexpr double mjd_of_1970 = 40587;
     constexpr double mjd_of_10000 = 2973484;
-    if (!(mjd > 0 && mjd < mjd_of_10000)) {
+    if (!(mjd > 0) || mjd >= mjd_of_10000) {
         return "";
     }
     const double milliseconds = std::round((mjd - mjd_of_1970) * 86400e3);

@@ -68,8 +68,9 @@ std::vector<FoundSource> find_sources(const Raster& image, const LocalNoise& noi
             return is_worth_listing(source, search.threshold, image.shape());
         });
     }
-    std::ranges::stable_sort(sources, std::greater(),
-                             [](const FoundSource& source) { return std::abs(source.fit.peak); });
+    std::ranges::sort(sources, {}, [](const FoundSource& source) {
+        return std::tuple(-std::abs(source.fit.peak), source.fit.centre.y, source.fit.centre.x);
+    });
     sources.resize(lesser(sources.size(), most_sources));
     return sources;
 }

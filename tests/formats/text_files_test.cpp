@@ -112,7 +112,7 @@ TEST_F(TextFiles, LongitudesAndLatitudesBecomeLocalPositions) {
 }
 
 TEST_F(TextFiles, NoStationIsTakenForATitle) {
-    for (const char* name : {"\"Tile\n1\"", "\"Tile #1, \"\"old\"\"\""}) {
+    for (const char* name : {"\"Tile\n1\"", R"("Tile #1, ""old""")"}) {
         EXPECT_EQ(layout("name,east,north,up\n" + std::string(name) + ",0,0,0\nB,100,50,0\nC,5,6,7\n").stations.size(),
                   3)
             << name;

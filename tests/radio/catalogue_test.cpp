@@ -23,8 +23,9 @@ struct Picture {
     /// Widths are in pixels, with the beam in them. The major axis lies along the rows.
     void add(ImagePoint centre, double flux, double major = beam_width, double minor = beam_width) {
         const double peak = flux * beam_width * beam_width / (major * minor);
-        for (int y = greater<int>(centre.y - 3 * minor, 0); y < lesser<int>(centre.y + 3 * minor, side); ++y) {
-            for (int x = greater<int>(centre.x - 3 * major, 0); x < lesser<int>(centre.x + 3 * major, side); ++x) {
+        const auto inside = [](double place) { return static_cast<int>(clamped<double>(place, 0, side)); };
+        for (int y = inside(centre.y - 3 * minor); y < inside(centre.y + 3 * minor); ++y) {
+            for (int x = inside(centre.x - 3 * major); x < inside(centre.x + 3 * major); ++x) {
                 pixels[y * side + x] +=
                     peak * std::exp2(-4 * (std::pow((x - centre.x) / major, 2) + std::pow((y - centre.y) / minor, 2)));
             }

@@ -63,7 +63,7 @@ std::string ephemeris_frame(const CasaTable& ephemeris) {
 /// On the straight line between two entries.
 SkyPosition ephemeris_position(const CasaTable& ephemeris, double mjd) {
     const auto days = ephemeris.scalars<double>("MJD");
-    if (days.size < 2 || !(mjd >= days[0] && mjd <= days[days.size - 1])) {
+    if (days.size < 2 || !(mjd >= days[0]) || !(mjd <= days[days.size - 1])) {
         throw Error(fmt::format("the field's ephemeris does not cover its first sample, at MJD {:.4f}", mjd));
     }
     const auto longitudes = ephemeris.scalars<double>("RA");
@@ -88,7 +88,7 @@ StoredCentre listed_centre(const CasaTable& fields, std::size_t field, double mj
         throw Error(fmt::format("field {} has no phase centre", field));
     }
     const int order = fields.has("NUM_POLY") ? fields.scalars<int>("NUM_POLY")[field] : 0;
-    const std::size_t count = lesser<std::size_t>(greater(order, 0) + std::size_t{1}, terms.size / 2);
+    const auto count = lesser<std::size_t>(greater(order, 0) + std::size_t{1}, terms.size / 2);
     const double seconds = count > 1 ? mjd * seconds_per_day - fields.scalars<double>("TIME")[field] : 0;
     StoredCentre centre;
     double factor = unit_of(fields, "PHASE_DIR", Dimension::angle);

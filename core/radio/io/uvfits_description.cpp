@@ -269,7 +269,7 @@ StoredCentre UvfitsDescription::centre(int source_id, std::optional<double> mjd)
         return {.notes = {"the file gives no phase centre, so RA and Dec are only offsets from it"}};
     }
     StoredCentre centre{*chosen.position, frame_of(system_, chosen.equinox, mjd ? mjd : reference_mjd)};
-    if (const double year = centre.frame->year; !(year >= 1850 && year <= 2100)) {
+    if (const double year = centre.frame->year; !(year >= 1850) || year > 2100) {
         centre.frame.reset();
         centre.notes.push_back(fmt::format(
             "the year of its coordinates, {:.6g}, is not credible, so RA and Dec are only as stored", year));
