@@ -73,6 +73,7 @@ void fill_thresholds(const MapView<T>& map, const Rule& rule, float* out, std::u
 
 /// In each row, clears the cells at the weaker end for as long as they fall away from the stronger end.
 template <class Device, class T>
+// NOLINTNEXTLINE(readability-non-const-parameter): the loop writes through it
 void clear_wrapped_lobes(const MapView<T>& map, std::uint8_t* mask) {
     Device::for_each_index(map.shape.rows, [=] PHASOR_PORTABLE(std::size_t index) {
         const auto row = static_cast<int>(index);

@@ -224,8 +224,9 @@ private:
         result.metrics = {count_metric("detected_cells", "Cells detected", count)};
         result.add_notes(staged_.input().array.notes);
         if (count > most_grouped_cells) {
-            result.notes.push_back(fmt::format("over {} cells are detected, so there is no list of targets; lower pfa",
-                                               format_count(most_grouped_cells)));
+            result.notes.emplace_back(
+                fmt::format("over {} cells are detected, so there is no list of targets; lower pfa",
+                            format_count(most_grouped_cells)));
             return;
         }
         Detector& detector = detector_in_use();

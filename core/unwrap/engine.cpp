@@ -131,7 +131,7 @@ public:
                                count_metric("components", "Components", tally.components)});
         result.headline = format_count(tally.discontinuities) + " jumps";
         if (tally.components > 1) {
-            result.notes.push_back(
+            result.notes.emplace_back(
                 fmt::format("the data falls into {} components, with unknown whole cycles between them",
                             format_count(tally.components)));
         }
