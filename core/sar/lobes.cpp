@@ -45,7 +45,7 @@ MainLobe fit_main_lobe(const Chip& chip) {
         const double xx = (2 * level(0, 0) - level(0, 1) - level(0, -1)) / (h * h);
         const double xy = (level(1, -1) + level(-1, 1) - level(1, 1) - level(-1, -1)) / (4 * h * h);
         const double determinant = xx * yy - xy * xy;
-        if (!(xx > 0 && determinant > 0 && std::isfinite(determinant))) {
+        if (!std::isfinite(determinant) || xx <= 0 || determinant <= 0) {
             break;
         }
         lobe.along_row = {0, std::sqrt(sinc_curvature / xx)};

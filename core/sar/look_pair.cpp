@@ -82,11 +82,11 @@ void write_steps(const Complex<float>* line, int count, int step, float* steps) 
 }
 
 float filtered_product(const float* own, const float* moved, int count, std::array<float, 4> weights) {
-    const auto [a, b, c, d] = weights;
     float sum = 0;
     PHASOR_VECTOR_REDUCTION(reduction(+ : sum))
     for (int i = 0; i < count; ++i) {
-        sum += own[i] * (a * moved[i] + b * moved[i + 1] + c * moved[i + 2] + d * moved[i + 3]);
+        sum += own[i] * (weights[0] * moved[i] + weights[1] * moved[i + 1] + weights[2] * moved[i + 2] +
+                         weights[3] * moved[i + 3]);
     }
     return sum;
 }

@@ -52,12 +52,13 @@ Region chip_region(Shape image, Pixel middle, Shape sides) {
 
 /// Doubles each side until it holds the side lobes.
 Shape grown(Shape sides, Point reach, int largest) {
-    for (const auto& [side, needed] : {std::pair{&sides.rows, reach.row}, {&sides.columns, reach.column}}) {
-        while (*side < 2 * (needed + 1) && 2 * *side <= largest) {
-            *side *= 2;
+    const auto doubled = [largest](int side, double needed) {
+        while (side < 2 * (needed + 1) && 2 * side <= largest) {
+            side *= 2;
         }
-    }
-    return sides;
+        return side;
+    };
+    return {doubled(sides.rows, reach.row), doubled(sides.columns, reach.column)};
 }
 
 TargetResponse measure_in_chip(const Raster& image, Pixel brightest, const TargetSearch& search, Shape sides) {

@@ -63,8 +63,8 @@ std::vector<int> tone_bins(const Echoes& echoes, const std::vector<int>& stuck) 
     const auto length = static_cast<int>(spectra.front().size());
     std::vector<double> powers(length);
     for (const Line& spectrum : spectra) {
-        std::transform(powers.begin(), powers.end(), spectrum.data(), powers.begin(),
-                       [](double sum, Complex<float> value) { return sum + value.norm(); });
+        std::ranges::transform(powers, std::span(spectrum.data(), spectrum.size()), powers.begin(),
+                               [](double sum, Complex<float> value) { return sum + value.norm(); });
     }
     const double mean = std::reduce(powers.begin(), powers.end()) / length * radar.sample_rate / radar.bandwidth();
     std::vector<bool> is_spoilt(length);

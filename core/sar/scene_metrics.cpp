@@ -70,7 +70,7 @@ Amplitudes amplitudes_of(const HostPixels& pixels, Shape shape, InputScale scale
 
 void add_similarity(Result& result, const Amplitudes& image, Amplitudes reference) {
     if (image.shape != reference.shape) {
-        result.notes.push_back(
+        result.notes.emplace_back(
             fmt::format("no MSE, PSNR or SSIM: this image is {} x {}, and the one to compare is {} x {}",
                         image.shape.rows, image.shape.columns, reference.shape.rows, reference.shape.columns));
         return;
