@@ -159,7 +159,11 @@ bool Diagnosis::may_be_lopsided(const Radar& radar) const {
     constexpr double end_of_dwell = 1.0 / 16;
     const double dwells = radar.echoes.rows / radar.prf / with_centroid(radar, estimate_.hertz).dwell_time();
     const double pull = lever * radar.beam_bandwidth / radar.prf * pulses_.imbalance(end_of_dwell / dwells) / dwells;
-    return pull > most_pull || (dwells < 1 && spectrum_.leeway(estimate_.hertz, radar.beam_bandwidth) > most_leeway);
+    // Features in opposite skirts can mimic a beam half a PRF away, but then they do not all walk as it says.
+    constexpr double least_likeness = 0.3;
+    const bool is_mimicked = !estimate_.is_even && estimate_.likeness < least_likeness;
+    return pull > most_pull ||
+           (dwells < 1 && (is_mimicked || spectrum_.leeway(estimate_.hertz, radar.beam_bandwidth) > most_leeway));
 }
 
 std::optional<Note> Diagnosis::on_estimate(const Radar& radar) const {
