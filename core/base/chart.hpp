@@ -1,6 +1,11 @@
 #pragma once
 
-#include "core/base/parameter.hpp"
+#include "core/base/units.hpp"
+#include "core/base/value.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <vector>
 
 namespace phasor {
 

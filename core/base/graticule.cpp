@@ -1,7 +1,8 @@
 #include "core/base/graticule.hpp"
 
-#include "core/base/parameter.hpp"
 #include "core/base/portable.hpp"
+#include "core/base/units.hpp"
+#include "core/base/value.hpp"
 
 namespace phasor {
 namespace {

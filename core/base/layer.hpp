@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/base/frame.hpp"
-#include "core/base/parameter.hpp"
 #include "core/base/raster.hpp"
+#include "core/base/units.hpp"
+#include "core/base/value.hpp"
 
 namespace phasor {
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/base/units.hpp"
+#include "core/base/value.hpp"
 
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 namespace phasor {
@@ -15,16 +15,6 @@ namespace phasor {
 inline constexpr std::string_view automatic = "auto";
 /// The default of a number that has none.
 inline constexpr std::string_view unset = "unset";
-
-/// A number in SI, or a word: a choice, a name, a path or `automatic`.
-using Value = std::variant<double, std::string>;
-
-struct Range {
-    double low = 0;
-    double high = 0;
-
-    bool operator==(const Range&) const = default;
-};
 
 /// Holds while `parameter` has one of `values`. The name "input" stands for the kind of input.
 struct Condition {

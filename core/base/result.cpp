@@ -31,21 +31,6 @@ Metric count_metric(std::string name, std::string label, std::size_t count) {
     return {std::move(name), std::move(label), static_cast<double>(count), format_count(count)};
 }
 
-std::string Table::text(std::size_t row, std::size_t column) const {
-    const auto* number = std::get_if<double>(&rows[row][column]);
-    if (number == nullptr) {
-        return std::get<std::string>(rows[row][column]);
-    }
-    const int decimals = columns[column].decimals;
-    return std::isnan(*number) ? ""
-           : decimals < 0      ? format_quantity(*number, Dimension::none, -decimals)
-                               : fmt::format("{:.{}f}", *number, decimals);
-}
-
-std::size_t Table::column(std::string_view column_name) const {
-    return std::ranges::find(columns, column_name, &Heading::name) - columns.begin();
-}
-
 std::vector<StageTime> Timings::around_compute() const {
     std::vector<StageTime> times{{"Time to load", load},
                                  {"Time to upload", upload},

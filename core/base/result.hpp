@@ -5,6 +5,7 @@
 #include "core/base/note.hpp"
 #include "core/base/settings.hpp"
 #include "core/base/stage_timer.hpp"
+#include "core/base/table.hpp"
 
 #include <filesystem>
 #include <functional>
@@ -33,26 +34,6 @@ struct Metric {
 Metric bytes_metric(std::string name, std::string label, std::size_t bytes);
 
 Metric count_metric(std::string name, std::string label, std::size_t count);
-
-/// Columns named "row" and "column" link its rows to the image.
-struct Table {
-    struct Heading {
-        std::string name; ///< in files; a dot nests it in reports
-        std::string label;
-        int decimals = 2;
-    };
-
-    std::string name;
-    std::string caption;
-    Frame frame; ///< of the image that "row" and "column" count in
-    std::vector<Heading> columns;
-    std::vector<std::vector<Value>> rows; ///< NaN where a number is missing
-
-    /// For people.
-    [[nodiscard]] std::string text(std::size_t row, std::size_t column) const;
-    /// The number of columns, if none has that name.
-    [[nodiscard]] std::size_t column(std::string_view column_name) const;
-};
 
 struct Timings {
     double load = 0; ///< reading or simulating the input; zero when it was kept from the run before

@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/cfar/channels.hpp"
 #include "core/cfar/simulator.hpp"
+#include "core/formats/array_parameters.hpp"
 #include "core/formats/array_repairs.hpp"
 #include "core/formats/zero_areas.hpp"
 

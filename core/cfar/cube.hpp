@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/settings.hpp"
 #include "core/formats/input_scale.hpp"
 
 namespace phasor::cfar {

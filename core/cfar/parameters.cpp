@@ -1,5 +1,6 @@
 #include "core/base/window.hpp"
 #include "core/cfar/engine.hpp"
+#include "core/formats/array_parameters.hpp"
 #include "core/formats/array_repairs.hpp"
 
 namespace phasor::cfar {

@@ -1,5 +1,6 @@
 #include "core/cfar/radar_check.hpp"
 
+#include "core/formats/array_parameters.hpp"
 #include "core/formats/array_repairs.hpp"
 
 #include <fmt/format.h>

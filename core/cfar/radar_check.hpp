@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/note.hpp"
+#include "core/base/settings.hpp"
 #include "core/cfar/pulse_fit.hpp"
 
 namespace phasor::cfar {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/settings.hpp"
 #include "core/cfar/cube.hpp"
 
 namespace phasor::cfar {

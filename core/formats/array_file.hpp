@@ -5,7 +5,8 @@
 #include "core/base/layer.hpp"
 #include "core/base/plain_frame.hpp"
 #include "core/base/progress.hpp"
-#include "core/base/settings.hpp"
+
+#include <filesystem>
 
 namespace phasor {
 
@@ -49,11 +50,6 @@ struct ArraySelection {
     std::size_t header_bytes = 0;
     std::string prefix; ///< of the parameters that choose the variable and the band
 };
-
-/// The parameters that make an ArraySelection, for any engine that reads arrays.
-ParameterGroup array_parameters();
-inline constexpr std::string_view array_group = "Array file";
-ArraySelection array_selection(const Settings& settings);
 
 struct ArrayNeeds {
     bool complex = false;

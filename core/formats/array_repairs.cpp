@@ -62,16 +62,7 @@ void remove_offset(HostArray& array) {
     }
 }
 
-Parameter swap_iq_parameter() {
-    return choice_parameter("swap-iq", "Swap I and Q", {"no", "yes"},
-                            "yes is for a file that has Q first, or the conjugate of the signal.",
-                            {when_read_from_file()});
-}
-
-void swap_iq_if_asked(HostArray& array, const Settings& settings) {
-    if (settings.text("swap-iq") != "yes") {
-        return;
-    }
+void swap_iq(HostArray& array) {
     if (!array.is_complex) {
         throw UsageError("swap-iq needs complex samples, and these are real");
     }
@@ -81,10 +72,6 @@ void swap_iq_if_asked(HostArray& array, const Settings& settings) {
         Complex<float>& sample = samples[shape.index(row, column)];
         sample = {sample.im, sample.re};
     });
-}
-
-Remedy swap_iq_remedy(const Settings& settings) {
-    return {{"swap-iq", settings.text("swap-iq") == "yes" ? "no" : "yes"}};
 }
 
 } // namespace phasor

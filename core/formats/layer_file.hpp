@@ -1,6 +1,9 @@
 #pragma once
 
-#include "core/base/result.hpp"
+#include "core/base/layer.hpp"
+
+#include <filesystem>
+#include <functional>
 
 namespace phasor {
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/base/result.hpp"
+#include "core/base/table.hpp"
+
+#include <filesystem>
 
 namespace phasor {
 

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "core/base/parameter.hpp"
 #include "core/base/shape.hpp"
+#include "core/base/units.hpp"
+#include "core/base/value.hpp"
 #include "core/radio/geometry.hpp"
 #include "core/radio/selection.hpp"
 
 #include <cstdint>
+#include <optional>
 
 namespace phasor::radio {
 

@@ -1,7 +1,11 @@
 #pragma once
 
-#include "core/base/parameter.hpp"
+#include "core/base/units.hpp"
+#include "core/base/value.hpp"
 #include "core/radio/samples.hpp"
+
+#include <cstdint>
+#include <vector>
 
 namespace phasor::radio {
 

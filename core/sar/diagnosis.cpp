@@ -1,5 +1,6 @@
 #include "core/sar/diagnosis.hpp"
 
+#include "core/formats/array_parameters.hpp"
 #include "core/formats/array_repairs.hpp"
 #include "core/sar/sightings.hpp"
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/settings.hpp"
 #include "core/sar/scene_metrics.hpp"
 #include "core/sar/target_view.hpp"
 

@@ -1,5 +1,6 @@
 #include "core/sar/input.hpp"
 
+#include "core/formats/array_parameters.hpp"
 #include "core/formats/array_repairs.hpp"
 #include "core/sar/scene_simulator.hpp"
 #include "core/sar/simulator.hpp"

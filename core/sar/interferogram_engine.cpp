@@ -1,4 +1,5 @@
 #include "core/base/host_arrays.hpp"
+#include "core/formats/array_parameters.hpp"
 #include "core/formats/georeference.hpp"
 #include "core/formats/staged_input.hpp"
 #include "core/sar/input.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/base/parameter.hpp"
+#include "core/base/units.hpp"
+#include "core/base/value.hpp"
 #include "core/sar/chip.hpp"
 
 #include <optional>

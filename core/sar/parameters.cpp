@@ -1,6 +1,7 @@
 #include "core/sar/parameters.hpp"
 
 #include "core/base/window.hpp"
+#include "core/formats/array_parameters.hpp"
 #include "core/formats/array_repairs.hpp"
 
 namespace phasor::sar {

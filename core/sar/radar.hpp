@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/parameter.hpp"
 #include "core/base/shape.hpp"
 #include "core/base/units.hpp"
+#include "core/base/value.hpp"
 
 #include <cstdint>
 

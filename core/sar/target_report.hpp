@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/result.hpp"
+#include "core/base/settings.hpp"
 #include "core/sar/target_view.hpp"
 
 namespace phasor::sar {

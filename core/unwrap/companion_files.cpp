@@ -1,5 +1,6 @@
 #include "core/unwrap/companion_files.hpp"
 
+#include "core/formats/array_parameters.hpp"
 #include "core/formats/files.hpp"
 #include "core/formats/georeference.hpp"
 #include "core/formats/input_files.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 // The files that go with a phase, pixel for pixel. Each adds its notes to the input.
 
+#include "core/base/settings.hpp"
 #include "core/unwrap/input.hpp"
 
 namespace phasor::unwrap {

@@ -1,5 +1,6 @@
 #include "core/unwrap/engine.hpp"
 
+#include "core/formats/array_parameters.hpp"
 #include "core/formats/staged_input.hpp"
 #include "core/unwrap/profile.hpp"
 

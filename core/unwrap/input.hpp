@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/note.hpp"
+#include "core/base/settings.hpp"
 #include "core/formats/array_file.hpp"
 
 namespace phasor::unwrap {

@@ -1,3 +1,4 @@
+#include "core/formats/array_parameters.hpp"
 #include "core/unwrap/engine.hpp"
 
 #include <algorithm>

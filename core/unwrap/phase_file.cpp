@@ -1,6 +1,7 @@
 #include "core/unwrap/phase_file.hpp"
 
 #include "core/base/text.hpp"
+#include "core/formats/array_parameters.hpp"
 #include "core/formats/zero_areas.hpp"
 
 #include <fmt/format.h>

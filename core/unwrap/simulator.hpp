@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/settings.hpp"
 #include "core/unwrap/input.hpp"
 
 namespace phasor::unwrap {
