@@ -6,11 +6,9 @@ option(PHASOR_TESTS "Build the tests and benchmarks" ON)
 
 include(cmake/compilers.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/rooms.cmake)
 
-add_subdirectory(core)
-add_subdirectory(gpu)
-add_subdirectory(widgets)
-add_subdirectory(app)
+phasor_add_rooms(core gpu widgets app)
 include(cmake/install.cmake)
 
 if(PHASOR_TESTS)

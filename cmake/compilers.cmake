@@ -8,7 +8,6 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
 endif()
 
-include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(PHASOR_VERSION="${PROJECT_VERSION}")
 
 # Designated initialisers leave fields at their defaults on purpose. Vectors pass only between inlined functions.
@@ -41,5 +40,9 @@ if(PHASOR_CUDA AND CMAKE_CUDA_COMPILER AND suits_cuda)
         set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
         set(CMAKE_CUDA_STANDARD 20)
         set(PHASOR_WITH_CUDA ON)
+        find_package(CUDAToolkit REQUIRED)
+        set(cuda_options --extended-lambda --expt-relaxed-constexpr --default-stream=per-thread -lineinfo
+            -Xcompiler=-Wall,-Wno-sign-compare,-Wno-psabi)
+        add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
     endif()
 endif()

@@ -3,19 +3,21 @@ find_package(benchmark REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_program(XVFB_RUN xvfb-run REQUIRED)
 include(GoogleTest)
+include_directories(${PROJECT_SOURCE_DIR}) # tests may look into every room
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 set_source_files_properties(support/measurement_set_builder.cpp support/casa_image.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
 target_compile_definitions(test_support PRIVATE PHASOR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC phasor_app GTest::gmock PkgConfig::CFITSIO)
+target_link_libraries(test_support PUBLIC phasor_app_files GTest::gmock PkgConfig::CFITSIO)
 foreach(part images coordinates lattices measures scimath)
     find_library(CASA_${part} casa_${part} REQUIRED)
     target_link_libraries(test_support PRIVATE ${CASA_${part}})
 endforeach()
 
-file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS app/*.cpp base/*.cpp cfar/*.cpp formats/*.cpp radio/*.cpp sar/*.cpp unwrap/*.cpp)
-add_executable(phasor-tests ${test_sources} fuzz/mutation_test.cpp fuzz/parsers.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp sar/*.cpp)
+list(FILTER test_sources EXCLUDE REGEX /tests/window/)
+add_executable(phasor-tests ${test_sources} fuzz/parsers.cpp)
 target_link_libraries(phasor-tests PRIVATE test_support GTest::gtest_main PkgConfig::MATIO nlohmann_json::nlohmann_json)
 add_dependencies(phasor-tests phasor-cli)
 gtest_discover_tests(phasor-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
@@ -27,7 +29,7 @@ foreach(bits 256 128)
 endforeach()
 
 add_library(window_driver STATIC window/window_driver.cpp)
-target_link_libraries(window_driver PUBLIC phasor_window Qt6::Test)
+target_link_libraries(window_driver PUBLIC phasor_app_window Qt6::Test)
 
 add_executable(phasor-window-tests window/display_test.cpp window/endurance_test.cpp window/main.cpp window/main_window_test.cpp window/radio_test.cpp window/walkthrough_test.cpp window/workbench_test.cpp)
 add_dependencies(phasor-window-tests phasor-cli)
@@ -49,22 +51,13 @@ add_executable(phasor-window-benchmark benchmarks/window_benchmark.cpp)
 target_link_libraries(phasor-window-benchmark PRIVATE window_driver)
 
 # For the preset "threads". TBB and Qt are not built for the thread sanitizer, so it gets what uses neither.
-add_executable(phasor-thread-tests EXCLUDE_FROM_ALL
-    base/overlap_test.cpp base/worker_test.cpp ../core/base/memory.cpp ../core/base/overlap.cpp
-    ../core/base/text.cpp ../core/base/units.cpp ../core/base/worker.cpp
-)
-target_link_libraries(phasor-thread-tests PRIVATE fmt::fmt GTest::gtest_main)
+add_executable(phasor-thread-tests EXCLUDE_FROM_ALL device/overlap_test.cpp workbench/worker_test.cpp)
+target_link_libraries(phasor-thread-tests PRIVATE phasor_core_workbench GTest::gtest_main)
 
-# For the preset "fuzz". It builds only the sources that the parsers need.
-file(GLOB parser_sources ../core/base/*.cpp ../core/formats/*.cpp ../core/radio/io/*.cpp ../core/radio/simulator/*.cpp)
-list(FILTER parser_sources EXCLUDE REGEX "_writer|report_file")
-set_source_files_properties(../core/formats/casa_table.cpp PROPERTIES COMPILE_OPTIONS -std=c++17)
+# For the preset "fuzz".
 add_executable(phasor-fuzzer EXCLUDE_FROM_ALL
-    fuzz/fuzzer.cpp fuzz/parsers.cpp support/array_builder.cpp support/files.cpp support/uvfits_builder.cpp ${parser_sources}
-    ../app/sweep_axis.cpp ../core/radio/array_layout.cpp ../core/radio/visibilities.cpp
+    fuzz/fuzzer.cpp fuzz/parsers.cpp support/array_builder.cpp support/files.cpp support/uvfits_builder.cpp
 )
-target_include_directories(phasor-fuzzer SYSTEM PRIVATE ${GDAL_INCLUDE_DIRS})
-target_compile_definitions(phasor-fuzzer PRIVATE PHASOR_SOURCE_DIR="" PHASOR_GDAL_LIBRARY="${GDAL_SONAME}")
-get_target_property(core_libraries phasor_core LINK_LIBRARIES)
-target_link_libraries(phasor-fuzzer PRIVATE ${core_libraries})
+target_compile_definitions(phasor-fuzzer PRIVATE PHASOR_SOURCE_DIR="")
+target_link_libraries(phasor-fuzzer PRIVATE phasor_app_runs PkgConfig::CFITSIO PkgConfig::MATIO)
 target_link_options(phasor-fuzzer PRIVATE -fsanitize=fuzzer)

@@ -1,6 +1,6 @@
 #include "widgets/array_plot.hpp"
 
-#include "widgets/palette.hpp"
+#include "widgets/figures/palette.hpp"
 
 #include <fmt/format.h>
 #include <qcustomplot.h>

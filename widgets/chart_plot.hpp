@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/chart.hpp"
+#include "core/image/chart.hpp"
 #include "widgets/plot.hpp"
 
 class QCPItemRect;

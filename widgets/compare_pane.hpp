@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/difference.hpp"
-#include "core/base/inspection.hpp"
-#include "widgets/figure.hpp"
+#include "core/image/difference.hpp"
+#include "core/image/inspection.hpp"
+#include "widgets/figures/figure.hpp"
 
 #include <QTimer>
 #include <QWidget>

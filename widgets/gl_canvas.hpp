@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/texture_bridge.hpp"
-#include "widgets/figure.hpp"
+#include "core/image/texture_bridge.hpp"
+#include "widgets/figures/figure.hpp"
 #include "widgets/painting.hpp"
 
 #include <QOpenGLExtraFunctions>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/result.hpp"
+#include "core/workbench/result.hpp"
 #include "widgets/plot.hpp"
 
 #include <array>

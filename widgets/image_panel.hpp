@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/inspection.hpp"
+#include "core/image/inspection.hpp"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "widgets/image_view.hpp"
 
-#include "core/base/box_statistics.hpp"
-#include "widgets/figure_painter.hpp"
+#include "core/image/box_statistics.hpp"
+#include "widgets/figures/figure_painter.hpp"
 #include "widgets/gl_canvas.hpp"
 #include "widgets/theme.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/inspection.hpp"
-#include "core/base/texture_bridge.hpp"
-#include "widgets/figure.hpp"
+#include "core/image/inspection.hpp"
+#include "core/image/texture_bridge.hpp"
+#include "widgets/figures/figure.hpp"
 #include "widgets/painting.hpp"
 
 #include <QWidget>

@@ -1,7 +1,7 @@
 #include "widgets/inspector.hpp"
 
 #include "widgets/chart_plot.hpp"
-#include "widgets/figure_painter.hpp"
+#include "widgets/figures/figure_painter.hpp"
 #include "widgets/theme.hpp"
 
 #include <QLabel>

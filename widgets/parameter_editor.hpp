@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/parameter.hpp"
 #include "core/base/shape.hpp"
+#include "core/workbench/parameter.hpp"
 
 #include <QWidget>
 

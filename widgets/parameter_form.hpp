@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/note.hpp"
-#include "core/base/settings.hpp"
+#include "core/workbench/settings.hpp"
 
 #include <QWidget>
 

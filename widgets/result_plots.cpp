@@ -1,8 +1,8 @@
 #include "widgets/result_plots.hpp"
 
 #include "core/base/error.hpp"
-#include "core/base/inspection.hpp"
-#include "widgets/figure.hpp"
+#include "core/image/inspection.hpp"
+#include "widgets/figures/figure.hpp"
 #include "widgets/theme.hpp"
 
 #include <qcustomplot.h>

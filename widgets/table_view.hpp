@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/inspection.hpp"
-#include "core/base/result.hpp"
+#include "core/image/inspection.hpp"
+#include "core/workbench/result.hpp"
 
 #include <QTableView>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/palette.hpp"
+#include "widgets/figures/palette.hpp"
 
 class QLabel;
 class QWidget;

@@ -2,9 +2,9 @@
 
 #include "app/cli/info.hpp"
 #include "app/cli/reference.hpp"
-#include "app/engines.hpp"
-#include "app/recipes.hpp"
-#include "widgets/figure_files.hpp"
+#include "app/files/recipes.hpp"
+#include "app/runs/engines.hpp"
+#include "widgets/figures/figure_files.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>

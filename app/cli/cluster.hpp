@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/ranks.hpp"
+#include "core/device/ranks.hpp"
 
 #include <cstdint>
 #include <memory>

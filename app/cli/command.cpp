@@ -1,9 +1,9 @@
 #include "app/cli/command.hpp"
 
-#include "app/chain.hpp"
-#include "app/outputs.hpp"
-#include "app/recipes.hpp"
-#include "app/saved_work.hpp"
+#include "app/files/outputs.hpp"
+#include "app/files/recipes.hpp"
+#include "app/files/saved_work.hpp"
+#include "app/runs/chain.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,15 +1,15 @@
 #include "app/cli/execution.hpp"
 
-#include "app/chain.hpp"
 #include "app/cli/summary.hpp"
 #include "app/cli/supervisor.hpp"
-#include "app/engines.hpp"
-#include "app/method_table.hpp"
-#include "app/outputs.hpp"
-#include "app/repeated_run.hpp"
-#include "core/formats/recipe_file.hpp"
-#include "core/formats/report_file.hpp"
+#include "app/files/outputs.hpp"
+#include "app/runs/chain.hpp"
+#include "app/runs/engines.hpp"
+#include "app/runs/method_table.hpp"
+#include "app/runs/repeated_run.hpp"
 #include "core/formats/table_file.hpp"
+#include "core/workbench/recipe_file.hpp"
+#include "core/workbench/report_file.hpp"
 
 #include <QGuiApplication>
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/arguments.hpp"
-#include "core/base/ranks.hpp"
+#include "core/device/ranks.hpp"
 
 namespace phasor::cli {
 

@@ -1,7 +1,7 @@
 #include "app/cli/info.hpp"
 
-#include "core/base/parallel.hpp"
-#include "core/base/vectorised.hpp"
+#include "core/device/parallel.hpp"
+#include "core/device/vectorised.hpp"
 #include "gpu/cfar/detector.hpp"
 #include "gpu/runtime/device.hpp"
 

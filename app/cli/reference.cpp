@@ -1,6 +1,6 @@
 #include "app/cli/reference.hpp"
 
-#include "app/engines.hpp"
+#include "app/runs/engines.hpp"
 
 #include <fmt/format.h>
 

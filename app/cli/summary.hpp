@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/sweep.hpp"
+#include "app/runs/sweep.hpp"
 
 namespace phasor::cli {
 

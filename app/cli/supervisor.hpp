@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/worker.hpp"
+#include "core/workbench/worker.hpp"
 
 namespace phasor::cli {
 

@@ -1,6 +1,6 @@
 #include "app/window/compare_actions.hpp"
 
-#include "app/chain.hpp"
+#include "app/runs/chain.hpp"
 #include "app/window/comparison.hpp"
 #include "app/window/file_actions.hpp"
 #include "app/window/main_window.hpp"

@@ -1,8 +1,8 @@
 #include "app/window/comparison.hpp"
 
-#include "app/chain.hpp"
-#include "app/engines.hpp"
-#include "app/repeated_run.hpp"
+#include "app/runs/chain.hpp"
+#include "app/runs/engines.hpp"
+#include "app/runs/repeated_run.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/engine.hpp"
-#include "core/base/worker.hpp"
+#include "core/workbench/engine.hpp"
+#include "core/workbench/worker.hpp"
 #include "widgets/compare_pane.hpp"
 
 #include <QObject>

@@ -1,9 +1,9 @@
 #include "app/window/file_actions.hpp"
 
-#include "app/chain.hpp"
-#include "app/outputs.hpp"
-#include "app/recipes.hpp"
-#include "app/saved_work.hpp"
+#include "app/files/outputs.hpp"
+#include "app/files/recipes.hpp"
+#include "app/files/saved_work.hpp"
+#include "app/runs/chain.hpp"
 #include "app/window/main_window.hpp"
 #include "app/window/recipe_form.hpp"
 #include "app/window/teaching_actions.hpp"
@@ -11,7 +11,7 @@
 #include "core/formats/table_file.hpp"
 #include "widgets/banner.hpp"
 #include "widgets/compare_pane.hpp"
-#include "widgets/figure_files.hpp"
+#include "widgets/figures/figure_files.hpp"
 #include "widgets/image_view.hpp"
 
 #include <QClipboard>

@@ -1,7 +1,7 @@
 #include "app/window/lesson_panel.hpp"
 
-#include "app/engines.hpp"
-#include "app/recipes.hpp"
+#include "app/files/recipes.hpp"
+#include "app/runs/engines.hpp"
 #include "core/formats/files.hpp"
 #include "widgets/theme.hpp"
 

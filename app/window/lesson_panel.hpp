@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/lesson_file.hpp"
+#include "core/workbench/lesson_file.hpp"
 
 #include <QFrame>
 

@@ -1,5 +1,5 @@
-#include "app/engines.hpp"
-#include "app/recipes.hpp"
+#include "app/files/recipes.hpp"
+#include "app/runs/engines.hpp"
 #include "app/window/file_actions.hpp"
 #include "app/window/main_window.hpp"
 #include "app/window/session.hpp"

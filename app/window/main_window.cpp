@@ -1,7 +1,7 @@
 #include "app/window/main_window.hpp"
 
-#include "app/chain.hpp"
-#include "app/recipes.hpp"
+#include "app/files/recipes.hpp"
+#include "app/runs/chain.hpp"
 #include "app/window/compare_actions.hpp"
 #include "app/window/file_actions.hpp"
 #include "app/window/lesson_panel.hpp"

@@ -1,8 +1,8 @@
 #include "app/window/method_panel.hpp"
 
-#include "app/chain.hpp"
-#include "app/method_table.hpp"
-#include "app/outputs.hpp"
+#include "app/files/outputs.hpp"
+#include "app/runs/chain.hpp"
+#include "app/runs/method_table.hpp"
 #include "app/window/recipe_form.hpp"
 #include "core/formats/table_file.hpp"
 #include "widgets/table_view.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/window/background_task.hpp"
-#include "core/base/engine.hpp"
+#include "core/workbench/engine.hpp"
 
 #include <QWidget>
 

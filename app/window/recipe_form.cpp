@@ -1,7 +1,7 @@
 #include "app/window/recipe_form.hpp"
 
-#include "app/chain.hpp"
-#include "app/engines.hpp"
+#include "app/runs/chain.hpp"
+#include "app/runs/engines.hpp"
 #include "widgets/parameter_form.hpp"
 
 #include <QComboBox>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/engines.hpp"
-#include "core/base/worker.hpp"
+#include "app/runs/engines.hpp"
+#include "core/workbench/worker.hpp"
 
 #include <QObject>
 #include <QTimer>

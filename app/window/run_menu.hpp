@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/history.hpp"
+#include "app/runs/history.hpp"
 
 #include <functional>
 

@@ -1,6 +1,6 @@
 #include "app/window/session.hpp"
 
-#include "app/saved_work.hpp"
+#include "app/files/saved_work.hpp"
 #include "app/window/file_actions.hpp"
 #include "app/window/main_window.hpp"
 

@@ -1,7 +1,7 @@
 #include "app/window/sweep_panel.hpp"
 
-#include "app/chain.hpp"
-#include "app/outputs.hpp"
+#include "app/files/outputs.hpp"
+#include "app/runs/chain.hpp"
 #include "app/window/recipe_form.hpp"
 #include "app/window/sweep_view.hpp"
 #include "core/formats/table_file.hpp"

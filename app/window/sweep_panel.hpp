@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/sweep.hpp"
+#include "app/runs/sweep.hpp"
 #include "app/window/background_task.hpp"
 
 #include <QWidget>

@@ -1,7 +1,7 @@
 #include "app/window/sweep_view.hpp"
 
 #include "widgets/chart_plot.hpp"
-#include "widgets/colour_scale.hpp"
+#include "widgets/figures/colour_scale.hpp"
 
 #include <QHeaderView>
 #include <QTableWidget>

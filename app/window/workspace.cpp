@@ -1,7 +1,7 @@
 #include "app/window/workspace.hpp"
 
-#include "app/chain.hpp"
-#include "app/outputs.hpp"
+#include "app/files/outputs.hpp"
+#include "app/runs/chain.hpp"
 #include "app/window/lesson_panel.hpp"
 #include "app/window/method_panel.hpp"
 #include "app/window/recipe_form.hpp"

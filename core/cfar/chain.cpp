@@ -1,8 +1,8 @@
 #include "core/cfar/chain.hpp"
 
-#include "core/base/fft.hpp"
 #include "core/base/window.hpp"
 #include "core/cfar/pulse.hpp"
+#include "core/device/fft.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #pragma once
 // From raw samples to a range-Doppler map. The plan holds every number; a device only multiplies and transforms.
 
-#include "core/base/settings.hpp"
 #include "core/cfar/cube.hpp"
 #include "core/cfar/design.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::cfar {
 

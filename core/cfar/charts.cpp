@@ -2,7 +2,7 @@
 
 #include "core/base/decibels.hpp"
 #include "core/base/random.hpp"
-#include "core/base/tiling.hpp"
+#include "core/device/tiling.hpp"
 
 #include <fmt/format.h>
 

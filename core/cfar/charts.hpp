@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/chart.hpp"
-#include "core/base/layer.hpp"
 #include "core/cfar/detector.hpp"
+#include "core/image/chart.hpp"
+#include "core/image/layer.hpp"
 
 namespace phasor::cfar {
 

@@ -1,13 +1,13 @@
 #include "core/cfar/cube.hpp"
 
 #include "core/base/decibels.hpp"
-#include "core/base/result.hpp"
 #include "core/base/text.hpp"
 #include "core/cfar/channels.hpp"
 #include "core/cfar/simulator.hpp"
-#include "core/formats/array_parameters.hpp"
-#include "core/formats/array_repairs.hpp"
-#include "core/formats/zero_areas.hpp"
+#include "core/formats/arrays/array_repairs.hpp"
+#include "core/formats/arrays/zero_areas.hpp"
+#include "core/workbench/array_parameters.hpp"
+#include "core/workbench/result.hpp"
 
 #include <fmt/format.h>
 

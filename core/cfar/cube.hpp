@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/settings.hpp"
-#include "core/formats/input_scale.hpp"
+#include "core/formats/arrays/input_scale.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::cfar {
 

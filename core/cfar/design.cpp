@@ -1,7 +1,7 @@
 #include "core/cfar/design.hpp"
 
 #include "core/base/error.hpp"
-#include "core/base/parallel.hpp"
+#include "core/device/parallel.hpp"
 
 #include <fmt/format.h>
 

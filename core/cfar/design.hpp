@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/settings.hpp"
 #include "core/cfar/noise_law.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::cfar {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/base/processor.hpp"
-#include "core/base/raster.hpp"
 #include "core/base/stage_timer.hpp"
 #include "core/cfar/chain.hpp"
+#include "core/device/processor.hpp"
+#include "core/image/raster.hpp"
 
 namespace phasor::cfar {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/buffer.hpp"
 #include "core/cfar/chain.hpp"
+#include "core/device/buffer.hpp"
 
 namespace phasor::cfar {
 

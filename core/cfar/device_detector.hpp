@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/base/device_raster.hpp"
 #include "core/cfar/detector.hpp"
 #include "core/cfar/device_chain.hpp"
 #include "core/cfar/mask_jobs.hpp"
 #include "core/cfar/threshold_jobs.hpp"
-#include "core/formats/resident_array.hpp"
+#include "core/formats/arrays/resident_array.hpp"
+#include "core/image/device_raster.hpp"
 
 namespace phasor::cfar {
 

@@ -5,8 +5,8 @@
 #include "core/cfar/radar_check.hpp"
 #include "core/cfar/report.hpp"
 #include "core/cfar/strip_detector.hpp"
-#include "core/formats/array_parameters.hpp"
-#include "core/formats/staged_input.hpp"
+#include "core/workbench/array_parameters.hpp"
+#include "core/workbench/staged_input.hpp"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 // Nearly all cells are far below their threshold. A cheap screen dismisses those, and only the rest are judged
 // exactly, by is_detected. A screen may be unsure, but never wrong.
 
-#include "core/base/tiling.hpp"
 #include "core/cfar/rule.hpp"
+#include "core/device/tiling.hpp"
 
 namespace phasor::cfar {
 

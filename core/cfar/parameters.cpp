@@ -1,7 +1,7 @@
 #include "core/base/window.hpp"
 #include "core/cfar/engine.hpp"
-#include "core/formats/array_parameters.hpp"
-#include "core/formats/array_repairs.hpp"
+#include "core/formats/arrays/array_repairs.hpp"
+#include "core/workbench/array_parameters.hpp"
 
 namespace phasor::cfar {
 namespace {

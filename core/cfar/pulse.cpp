@@ -1,7 +1,7 @@
 #include "core/cfar/pulse.hpp"
 
-#include "core/base/cpu.hpp"
 #include "core/base/error.hpp"
+#include "core/device/cpu.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/settings.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::cfar {
 

@@ -3,7 +3,7 @@
 
 #include "core/cfar/pulse_fit.hpp"
 
-#include "core/base/fft.hpp"
+#include "core/device/fft.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "core/cfar/radar_check.hpp"
 
-#include "core/formats/array_parameters.hpp"
-#include "core/formats/array_repairs.hpp"
+#include "core/formats/arrays/array_repairs.hpp"
+#include "core/workbench/array_parameters.hpp"
 
 #include <fmt/format.h>
 

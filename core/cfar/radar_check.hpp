@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/note.hpp"
-#include "core/base/settings.hpp"
 #include "core/cfar/pulse_fit.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::cfar {
 

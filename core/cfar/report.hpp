@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/result.hpp"
 #include "core/cfar/grouping.hpp"
+#include "core/workbench/result.hpp"
 
 namespace phasor::cfar {
 

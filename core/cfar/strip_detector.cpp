@@ -1,9 +1,9 @@
 #include "core/cfar/strip_detector.hpp"
 
-#include "core/base/host_arrays.hpp"
-#include "core/base/layer.hpp"
-#include "core/base/overlap.hpp"
-#include "core/formats/resident_array.hpp"
+#include "core/device/overlap.hpp"
+#include "core/formats/arrays/resident_array.hpp"
+#include "core/image/host_arrays.hpp"
+#include "core/image/layer.hpp"
 
 namespace phasor::cfar {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/tiling.hpp"
 #include "core/cfar/rule.hpp"
+#include "core/device/tiling.hpp"
 
 namespace phasor::cfar {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/plain_frame.hpp"
 #include "core/base/shape.hpp"
+#include "core/image/plain_frame.hpp"
 
 namespace phasor {
 

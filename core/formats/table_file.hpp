@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/table.hpp"
+#include "core/image/table.hpp"
 
 #include <filesystem>
 

@@ -1,7 +1,7 @@
 #include "core/radio/catalogue.hpp"
 
 #include "core/base/units.hpp"
-#include "core/formats/region_file.hpp"
+#include "core/radio/io/region_file.hpp"
 #include "core/radio/source_on_sky.hpp"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/result.hpp"
 #include "core/radio/truth_score.hpp"
+#include "core/workbench/result.hpp"
 
 namespace phasor::radio {
 

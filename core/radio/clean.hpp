@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/layer.hpp"
+#include "core/image/layer.hpp"
 #include "core/radio/beam.hpp"
 #include "core/radio/job.hpp"
 #include "core/radio/minor_cycle.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/cpu.hpp"
 #include "core/base/progress.hpp"
+#include "core/device/cpu.hpp"
 #include "core/radio/cost_model.hpp"
 #include "core/radio/loops.hpp"
 

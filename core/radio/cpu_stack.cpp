@@ -1,4 +1,4 @@
-#include "core/base/fft.hpp"
+#include "core/device/fft.hpp"
 #include "core/radio/cpu_loops.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "core/radio/cube.hpp"
 
-#include "core/base/cpu.hpp"
-#include "core/base/device_raster.hpp"
+#include "core/device/cpu.hpp"
+#include "core/image/device_raster.hpp"
 #include "core/radio/parameters.hpp"
 #include "core/radio/result_parts.hpp"
 #include "core/radio/sky_header.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/device_raster.hpp"
+#include "core/image/device_raster.hpp"
 #include "core/radio/direct_sum.hpp"
 #include "core/radio/gridding_pipeline.hpp"
 #include "core/radio/imager.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/buffer.hpp"
 #include "core/base/progress.hpp"
+#include "core/device/buffer.hpp"
 #include "core/radio/geometry.hpp"
 #include "core/radio/samples.hpp"
 

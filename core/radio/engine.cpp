@@ -1,14 +1,14 @@
 #include "core/radio/engine.hpp"
 
-#include "core/formats/staged_input.hpp"
-#include "core/formats/uvfits_writer.hpp"
 #include "core/radio/catalogue.hpp"
 #include "core/radio/cube.hpp"
 #include "core/radio/input.hpp"
+#include "core/radio/io/uvfits_writer.hpp"
 #include "core/radio/measurements.hpp"
 #include "core/radio/parameters.hpp"
 #include "core/radio/result_parts.hpp"
 #include "core/radio/w_views.hpp"
+#include "core/workbench/staged_input.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/sky_frame.hpp"
+#include "core/image/sky_frame.hpp"
 #include "core/radio/beam.hpp"
 
 namespace phasor::radio {

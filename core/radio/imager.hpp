@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/base/processor.hpp"
 #include "core/base/progress.hpp"
-#include "core/base/raster.hpp"
 #include "core/base/stage_timer.hpp"
+#include "core/device/processor.hpp"
+#include "core/image/raster.hpp"
 #include "core/radio/component.hpp"
 #include "core/radio/cost_model.hpp"
 #include "core/radio/coverage.hpp"

@@ -1,13 +1,13 @@
 #include "core/radio/input.hpp"
 
-#include "core/base/cpu.hpp"
-#include "core/base/device_raster.hpp"
 #include "core/base/text.hpp"
-#include "core/formats/simulation_files.hpp"
-#include "core/formats/visibility_file.hpp"
+#include "core/device/cpu.hpp"
+#include "core/image/device_raster.hpp"
 #include "core/radio/image_defaults.hpp"
+#include "core/radio/io/visibility_file.hpp"
 #include "core/radio/planner.hpp"
 #include "core/radio/simulator.hpp"
+#include "core/radio/simulator/simulation_files.hpp"
 #include "core/radio/working_image.hpp"
 
 #include <fmt/format.h>

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/base/engine.hpp"
 #include "core/base/progress.hpp"
-#include "core/base/settings.hpp"
 #include "core/radio/imager.hpp"
 #include "core/radio/simulator.hpp"
 #include "core/radio/visibilities.hpp"
+#include "core/workbench/engine.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::radio {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/raster.hpp"
+#include "core/image/raster.hpp"
 #include "core/radio/component.hpp"
 
 #include <optional>

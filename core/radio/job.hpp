@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/settings.hpp"
 #include "core/radio/imager.hpp"
 #include "core/radio/planner.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::radio {
 

@@ -1,7 +1,7 @@
 #include "core/radio/local_noise.hpp"
 
-#include "core/base/cpu.hpp"
-#include "core/base/device_raster.hpp"
+#include "core/device/cpu.hpp"
+#include "core/image/device_raster.hpp"
 
 namespace phasor::radio {
 

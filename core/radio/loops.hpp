@@ -18,7 +18,7 @@
 //     static void correlate(const ConvolveJob<Real>&, const Progress&);     fills the tiles from the grid
 //     static void unresample(const ResampleJob<Real>&);                     adds the image to the working one
 
-#include "core/base/buffer.hpp"
+#include "core/device/buffer.hpp"
 #include "core/radio/spreading.hpp"
 
 namespace phasor::radio {

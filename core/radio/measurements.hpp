@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/result.hpp"
 #include "core/radio/beam.hpp"
 #include "core/radio/imager.hpp"
+#include "core/workbench/result.hpp"
 
 #include <functional>
 

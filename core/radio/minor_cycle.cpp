@@ -1,7 +1,7 @@
 #include "core/radio/minor_cycle.hpp"
 
-#include "core/base/buffer.hpp"
-#include "core/base/cpu.hpp"
+#include "core/device/buffer.hpp"
+#include "core/device/cpu.hpp"
 
 #include <algorithm>
 #include <bit>

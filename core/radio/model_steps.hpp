@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/device_raster.hpp"
+#include "core/image/device_raster.hpp"
 #include "core/radio/component.hpp"
 #include "core/radio/samples.hpp"
 

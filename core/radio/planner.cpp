@@ -1,8 +1,8 @@
 #include "core/radio/planner.hpp"
 
 #include "core/base/error.hpp"
-#include "core/base/fft.hpp"
 #include "core/base/units.hpp"
+#include "core/device/fft.hpp"
 #include "core/radio/facets.hpp"
 #include "core/radio/w_axis.hpp"
 #include "core/radio/working_image.hpp"

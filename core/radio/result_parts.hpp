@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/base/result.hpp"
 #include "core/radio/clean.hpp"
 #include "core/radio/measurements.hpp"
 #include "core/radio/visibilities.hpp"
+#include "core/workbench/result.hpp"
 
 namespace phasor::radio {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/overlap.hpp"
 #include "core/base/progress.hpp"
-#include "core/base/scratch.hpp"
+#include "core/device/overlap.hpp"
+#include "core/device/scratch.hpp"
 #include "core/radio/spreading.hpp"
 #include "core/radio/visibilities.hpp"
 

@@ -1,6 +1,6 @@
 #include "core/radio/source_finder.hpp"
 
-#include "core/base/parallel.hpp"
+#include "core/device/parallel.hpp"
 #include "core/radio/island_sources.hpp"
 
 #include <algorithm>

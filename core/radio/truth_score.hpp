@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/base/result.hpp"
 #include "core/radio/sky_model.hpp"
 #include "core/radio/source_finder.hpp"
 #include "core/radio/visibilities.hpp"
+#include "core/workbench/result.hpp"
 
 namespace phasor::radio {
 

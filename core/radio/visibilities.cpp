@@ -1,8 +1,8 @@
 #include "core/radio/visibilities.hpp"
 
 #include "core/base/error.hpp"
-#include "core/base/scratch.hpp"
 #include "core/base/units.hpp"
+#include "core/device/scratch.hpp"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/base/buffer.hpp"
-#include "core/base/cpu.hpp"
 #include "core/base/note.hpp"
-#include "core/base/ranks.hpp"
-#include "core/base/sky_frame.hpp"
 #include "core/base/units.hpp"
+#include "core/device/buffer.hpp"
+#include "core/device/cpu.hpp"
+#include "core/device/ranks.hpp"
+#include "core/image/sky_frame.hpp"
 #include "core/radio/samples.hpp"
 
 #include <array>

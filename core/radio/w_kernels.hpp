@@ -4,7 +4,7 @@
 // associative, so samples are spread with the gridding kernel alone, and each occupied cell is then convolved once.
 // That needs no oversampled tables, and costs the same however many samples share a cell.
 
-#include "core/base/fft.hpp"
+#include "core/device/fft.hpp"
 #include "core/radio/loops.hpp"
 
 namespace phasor::radio {

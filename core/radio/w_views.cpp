@@ -1,7 +1,7 @@
 #include "core/radio/w_views.hpp"
 
-#include "core/base/cpu.hpp"
-#include "core/base/device_raster.hpp"
+#include "core/device/cpu.hpp"
+#include "core/image/device_raster.hpp"
 #include "core/radio/facets.hpp"
 #include "core/radio/measurements.hpp"
 #include "core/radio/w_axis.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/chart.hpp"
+#include "core/image/chart.hpp"
 #include "core/radio/job.hpp"
 
 namespace phasor::radio {

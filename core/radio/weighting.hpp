@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/buffer.hpp"
+#include "core/device/buffer.hpp"
 #include "core/radio/coverage.hpp"
 #include "core/radio/samples.hpp"
 

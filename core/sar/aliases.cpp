@@ -1,6 +1,6 @@
 #include "core/sar/aliases.hpp"
 
-#include "core/base/parallel.hpp"
+#include "core/device/parallel.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "core/sar/beam_spectrum.hpp"
 
-#include "core/base/cpu.hpp"
+#include "core/device/cpu.hpp"
 
 #include <algorithm>
 #include <numeric>

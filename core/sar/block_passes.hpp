@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/device_raster.hpp"
-#include "core/base/host_arrays.hpp"
-#include "core/base/overlap.hpp"
+#include "core/device/overlap.hpp"
+#include "core/image/device_raster.hpp"
+#include "core/image/host_arrays.hpp"
 #include "core/sar/passes.hpp"
 
 #include <array>

@@ -1,7 +1,7 @@
 #include "core/sar/chip.hpp"
 
-#include "core/base/cpu.hpp"
-#include "core/base/vectorised.hpp"
+#include "core/device/cpu.hpp"
+#include "core/device/vectorised.hpp"
 #include "core/sar/spectral_gap.hpp"
 
 #include <array>

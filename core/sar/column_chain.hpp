@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/vectorised.hpp"
+#include "core/device/vectorised.hpp"
 #include "core/sar/plan.hpp"
 
 #include <utility>

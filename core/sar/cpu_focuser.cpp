@@ -1,6 +1,6 @@
-#include "core/base/cpu.hpp"
-#include "core/base/lane_fft.hpp"
-#include "core/base/small_dft.hpp"
+#include "core/device/cpu.hpp"
+#include "core/device/lane_fft.hpp"
+#include "core/device/small_dft.hpp"
 #include "core/sar/device_focuser.hpp"
 
 #include <memory>

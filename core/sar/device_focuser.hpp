@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/cpu.hpp"
-#include "core/base/device_raster.hpp"
+#include "core/device/cpu.hpp"
+#include "core/image/device_raster.hpp"
 #include "core/sar/block_passes.hpp"
 #include "core/sar/focuser.hpp"
 #include "core/sar/fringes.hpp"

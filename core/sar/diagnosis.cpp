@@ -1,8 +1,8 @@
 #include "core/sar/diagnosis.hpp"
 
-#include "core/formats/array_parameters.hpp"
-#include "core/formats/array_repairs.hpp"
+#include "core/formats/arrays/array_repairs.hpp"
 #include "core/sar/sightings.hpp"
+#include "core/workbench/array_parameters.hpp"
 
 #include <fmt/format.h>
 

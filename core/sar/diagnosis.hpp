@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/base/note.hpp"
-#include "core/base/settings.hpp"
 #include "core/sar/beam_spectrum.hpp"
 #include "core/sar/centroid.hpp"
+#include "core/workbench/settings.hpp"
 
 #include <optional>
 

@@ -1,8 +1,8 @@
 #include "core/base/search.hpp"
-#include "core/formats/staged_input.hpp"
 #include "core/sar/diagnosis.hpp"
 #include "core/sar/image_analysis.hpp"
 #include "core/sar/input.hpp"
+#include "core/workbench/staged_input.hpp"
 
 #include <fmt/format.h>
 

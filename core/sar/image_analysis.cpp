@@ -1,7 +1,7 @@
 #include "core/sar/image_analysis.hpp"
 
-#include "core/formats/array_file.hpp"
-#include "core/formats/array_repairs.hpp"
+#include "core/formats/arrays/array_file.hpp"
+#include "core/formats/arrays/array_repairs.hpp"
 #include "core/sar/looks.hpp"
 #include "core/sar/target_report.hpp"
 

@@ -1,9 +1,9 @@
 #include "core/sar/input.hpp"
 
-#include "core/formats/array_parameters.hpp"
-#include "core/formats/array_repairs.hpp"
+#include "core/formats/arrays/array_repairs.hpp"
 #include "core/sar/scene_simulator.hpp"
 #include "core/sar/simulator.hpp"
+#include "core/workbench/array_parameters.hpp"
 
 namespace phasor::sar {
 namespace {

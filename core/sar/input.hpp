@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/input_scale.hpp"
+#include "core/formats/arrays/input_scale.hpp"
 #include "core/sar/engine.hpp"
 
 namespace phasor::sar {

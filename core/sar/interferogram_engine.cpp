@@ -1,9 +1,9 @@
-#include "core/base/host_arrays.hpp"
-#include "core/formats/array_parameters.hpp"
 #include "core/formats/georeference.hpp"
-#include "core/formats/staged_input.hpp"
+#include "core/image/host_arrays.hpp"
 #include "core/sar/input.hpp"
 #include "core/sar/looks.hpp"
+#include "core/workbench/array_parameters.hpp"
+#include "core/workbench/staged_input.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "core/sar/look_pair.hpp"
 
-#include "core/base/fft.hpp"
+#include "core/device/fft.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/layer.hpp"
-#include "core/base/settings.hpp"
+#include "core/image/layer.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::sar {
 

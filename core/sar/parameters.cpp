@@ -1,8 +1,8 @@
 #include "core/sar/parameters.hpp"
 
 #include "core/base/window.hpp"
-#include "core/formats/array_parameters.hpp"
-#include "core/formats/array_repairs.hpp"
+#include "core/formats/arrays/array_repairs.hpp"
+#include "core/workbench/array_parameters.hpp"
 
 namespace phasor::sar {
 namespace {

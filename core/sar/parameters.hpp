@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/engine.hpp"
+#include "core/workbench/engine.hpp"
 
 namespace phasor::sar {
 

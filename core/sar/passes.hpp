@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/buffer.hpp"
 #include "core/base/progress.hpp"
 #include "core/base/stage_timer.hpp"
+#include "core/device/buffer.hpp"
 #include "core/sar/plan.hpp"
 
 namespace phasor::sar {

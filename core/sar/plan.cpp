@@ -1,6 +1,6 @@
 #include "core/sar/plan.hpp"
 
-#include "core/base/parallel.hpp"
+#include "core/device/parallel.hpp"
 #include "core/sar/coverage.hpp"
 #include "core/sar/plan_steps.hpp"
 

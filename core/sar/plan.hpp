@@ -4,9 +4,9 @@
 // the columns again. The plan holds every number; a back end only multiplies and transforms.
 // Where chirp scaling is not exact enough, the plan is one for Stolt mapping, which ends in the same last pass.
 
-#include "core/base/fft_direction.hpp"
-#include "core/base/plain_frame.hpp"
 #include "core/base/window.hpp"
+#include "core/device/fft_direction.hpp"
+#include "core/image/plain_frame.hpp"
 #include "core/sar/radar.hpp"
 #include "core/sar/stolt_mapping.hpp"
 

@@ -1,7 +1,7 @@
 #include "core/sar/plan_steps.hpp"
 
 #include "core/base/error.hpp"
-#include "core/base/fft.hpp"
+#include "core/device/fft.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "core/sar/point_target.hpp"
 
 #include "core/base/decibels.hpp"
-#include "core/base/parallel.hpp"
+#include "core/device/parallel.hpp"
 #include "core/sar/azimuth_chirp.hpp"
 #include "core/sar/target_flaws.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/progress.hpp"
-#include "core/base/raster.hpp"
+#include "core/image/raster.hpp"
 #include "core/sar/lobes.hpp"
 
 #include <functional>

@@ -1,6 +1,6 @@
 #include "core/sar/pulse_pairs.hpp"
 
-#include "core/base/fft.hpp"
+#include "core/device/fft.hpp"
 #include "core/sar/peak_search.hpp"
 
 #include <algorithm>

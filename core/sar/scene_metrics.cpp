@@ -1,7 +1,7 @@
 #include "core/sar/scene_metrics.hpp"
 
 #include "core/base/decibels.hpp"
-#include "core/base/similarity.hpp"
+#include "core/image/similarity.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/result.hpp"
-#include "core/formats/input_scale.hpp"
+#include "core/formats/arrays/input_scale.hpp"
 #include "core/sar/focuser.hpp"
+#include "core/workbench/result.hpp"
 
 namespace phasor::sar {
 

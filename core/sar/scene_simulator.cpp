@@ -1,8 +1,8 @@
 #include "core/sar/scene_simulator.hpp"
 
 #include "core/base/random.hpp"
-#include "core/formats/array_repairs.hpp"
-#include "core/formats/layer_file.hpp"
+#include "core/formats/arrays/array_repairs.hpp"
+#include "core/formats/layers/layer_file.hpp"
 
 #include <algorithm>
 

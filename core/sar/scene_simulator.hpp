@@ -1,7 +1,7 @@
 #pragma once
 // Echoes of a whole scene, made by running the focuser backwards. That is fast, but it is no test of the focuser.
 
-#include "core/formats/array_file.hpp"
+#include "core/formats/arrays/array_file.hpp"
 #include "core/sar/focuser.hpp"
 
 #include <functional>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/array_file.hpp"
+#include "core/formats/arrays/array_file.hpp"
 #include "core/sar/radar.hpp"
 
 namespace phasor::sar {

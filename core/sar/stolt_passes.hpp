@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/device_raster.hpp"
+#include "core/image/device_raster.hpp"
 #include "core/sar/passes.hpp"
 
 namespace phasor::sar {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/result.hpp"
-#include "core/base/settings.hpp"
 #include "core/sar/target_view.hpp"
+#include "core/workbench/result.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::sar {
 

@@ -1,9 +1,9 @@
 #include "core/sar/target_view.hpp"
 
-#include "core/base/contours.hpp"
-#include "core/base/cpu.hpp"
 #include "core/base/decibels.hpp"
-#include "core/base/device_raster.hpp"
+#include "core/device/cpu.hpp"
+#include "core/image/contours.hpp"
+#include "core/image/device_raster.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/inspection.hpp"
 #include "core/base/window.hpp"
-#include "core/formats/input_scale.hpp"
+#include "core/formats/arrays/input_scale.hpp"
+#include "core/image/inspection.hpp"
 #include "core/sar/point_target.hpp"
 
 namespace phasor::sar {

@@ -1,6 +1,6 @@
-#include "core/formats/staged_input.hpp"
 #include "core/sar/image_analysis.hpp"
 #include "core/sar/input.hpp"
+#include "core/workbench/staged_input.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/tiling.hpp"
+#include "core/device/tiling.hpp"
 #include "core/unwrap/angles.hpp"
 
 namespace phasor::unwrap {

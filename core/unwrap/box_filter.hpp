@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/tiling.hpp"
+#include "core/device/tiling.hpp"
 
 namespace phasor::unwrap {
 

@@ -1,10 +1,10 @@
 #include "core/unwrap/companion_files.hpp"
 
-#include "core/formats/array_parameters.hpp"
+#include "core/formats/arrays/input_files.hpp"
 #include "core/formats/files.hpp"
 #include "core/formats/georeference.hpp"
-#include "core/formats/input_files.hpp"
 #include "core/unwrap/phase_file.hpp"
+#include "core/workbench/array_parameters.hpp"
 
 #include <fmt/format.h>
 

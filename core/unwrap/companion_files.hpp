@@ -1,8 +1,8 @@
 #pragma once
 // The files that go with a phase, pixel for pixel. Each adds its notes to the input.
 
-#include "core/base/settings.hpp"
 #include "core/unwrap/input.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::unwrap {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/resident_array.hpp"
+#include "core/formats/arrays/resident_array.hpp"
 #include "core/unwrap/flood.hpp"
 #include "core/unwrap/goldstein.hpp"
 #include "core/unwrap/views.hpp"

@@ -1,8 +1,8 @@
 #include "core/unwrap/engine.hpp"
 
-#include "core/formats/array_parameters.hpp"
-#include "core/formats/staged_input.hpp"
 #include "core/unwrap/profile.hpp"
+#include "core/workbench/array_parameters.hpp"
+#include "core/workbench/staged_input.hpp"
 
 #include <fmt/format.h>
 

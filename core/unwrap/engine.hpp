@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/engine.hpp"
 #include "core/unwrap/unwrapper.hpp"
+#include "core/workbench/engine.hpp"
 
 namespace phasor::unwrap {
 

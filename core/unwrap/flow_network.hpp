@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/buffer.hpp"
-#include "core/base/cpu.hpp"
+#include "core/device/buffer.hpp"
+#include "core/device/cpu.hpp"
 #include "core/unwrap/grid.hpp"
 
 #include <array>

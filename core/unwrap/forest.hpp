@@ -1,8 +1,8 @@
 #pragma once
 // Boruvka's algorithm, carrying cycles: in each round, every tree joins another along its best edge.
 
-#include "core/base/buffer.hpp"
 #include "core/base/progress.hpp"
+#include "core/device/buffer.hpp"
 #include "core/unwrap/first_round.hpp"
 
 namespace phasor::unwrap {

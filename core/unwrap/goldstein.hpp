@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/buffer.hpp"
-#include "core/base/fft_direction.hpp"
 #include "core/base/progress.hpp"
+#include "core/device/buffer.hpp"
+#include "core/device/fft_direction.hpp"
 #include "core/unwrap/angles.hpp"
 
 namespace phasor::unwrap {

@@ -1,9 +1,9 @@
 #include "core/unwrap/input.hpp"
 
-#include "core/base/result.hpp"
 #include "core/unwrap/companion_files.hpp"
 #include "core/unwrap/phase_file.hpp"
 #include "core/unwrap/simulator.hpp"
+#include "core/workbench/result.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/note.hpp"
-#include "core/base/settings.hpp"
-#include "core/formats/array_file.hpp"
+#include "core/formats/arrays/array_file.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::unwrap {
 

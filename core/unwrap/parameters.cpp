@@ -1,5 +1,5 @@
-#include "core/formats/array_parameters.hpp"
 #include "core/unwrap/engine.hpp"
+#include "core/workbench/array_parameters.hpp"
 
 #include <algorithm>
 

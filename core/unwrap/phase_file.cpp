@@ -1,8 +1,8 @@
 #include "core/unwrap/phase_file.hpp"
 
 #include "core/base/text.hpp"
-#include "core/formats/array_parameters.hpp"
-#include "core/formats/zero_areas.hpp"
+#include "core/formats/arrays/zero_areas.hpp"
+#include "core/workbench/array_parameters.hpp"
 
 #include <fmt/format.h>
 

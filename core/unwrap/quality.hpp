@@ -1,7 +1,7 @@
 #pragma once
 // The quality measures, for box_filter. Each gives a badness from 0 to 1.
 
-#include "core/base/tiling.hpp"
+#include "core/device/tiling.hpp"
 #include "core/unwrap/angles.hpp"
 
 namespace phasor::unwrap {

@@ -1,7 +1,7 @@
 #include "core/unwrap/simulator.hpp"
 
-#include "core/base/fft.hpp"
 #include "core/base/random.hpp"
+#include "core/device/fft.hpp"
 
 namespace phasor::unwrap {
 namespace {

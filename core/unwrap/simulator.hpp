@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/settings.hpp"
 #include "core/unwrap/input.hpp"
+#include "core/workbench/settings.hpp"
 
 namespace phasor::unwrap {
 

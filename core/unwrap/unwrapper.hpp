@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/processor.hpp"
-#include "core/base/raster.hpp"
 #include "core/base/stage_timer.hpp"
+#include "core/device/processor.hpp"
+#include "core/image/raster.hpp"
 #include "core/unwrap/input.hpp"
 
 namespace phasor::unwrap {

@@ -1,7 +1,7 @@
 #pragma once
 // The layers and counts that follow from a finished run.
 
-#include "core/base/device_raster.hpp"
+#include "core/image/device_raster.hpp"
 #include "core/unwrap/steps.hpp"
 
 namespace phasor::unwrap {

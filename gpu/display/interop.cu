@@ -1,5 +1,5 @@
-#include "core/base/device_raster.hpp"
 #include "core/base/error.hpp"
+#include "core/image/device_raster.hpp"
 #include "gpu/display/interop.hpp"
 #include "gpu/runtime/cuda.cuh"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/texture_bridge.hpp"
+#include "core/image/texture_bridge.hpp"
 
 #include <memory>
 

@@ -3,7 +3,7 @@
 // Stages of an FFT, on values in registers. Stages that scramble decimate in frequency, and leave the bins in
 // digit-reversed order; the others decimate in time, and take that order. So what lies between needs no reordering.
 
-#include "core/base/small_dft.hpp"
+#include "core/device/small_dft.hpp"
 
 namespace phasor::gpu {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/buffer.hpp"
-#include "core/base/fft_direction.hpp"
 #include "core/base/shape.hpp"
+#include "core/device/buffer.hpp"
+#include "core/device/fft_direction.hpp"
 
 #include <cuda_runtime.h>
 

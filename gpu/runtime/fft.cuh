@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/fft_direction.hpp"
 #include "core/base/shape.hpp"
+#include "core/device/fft_direction.hpp"
 
 namespace phasor::gpu {
 

@@ -1,4 +1,4 @@
-#include "core/base/parallel.hpp"
+#include "core/device/parallel.hpp"
 #include "gpu/runtime/cuda.cuh"
 #include "gpu/runtime/staging.cuh"
 

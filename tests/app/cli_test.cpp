@@ -1,4 +1,4 @@
-#include "app/recipes.hpp"
+#include "app/files/recipes.hpp"
 #include "core/formats/fits_file.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/command_line.hpp"

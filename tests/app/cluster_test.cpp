@@ -1,4 +1,4 @@
-#include "core/formats/array_file.hpp"
+#include "core/formats/arrays/array_file.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/command_line.hpp"
 

@@ -1,6 +1,6 @@
 #include "core/base/random.hpp"
-#include "core/base/scratch.hpp"
-#include "core/formats/layer_file.hpp"
+#include "core/device/scratch.hpp"
+#include "core/formats/layers/layer_file.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"

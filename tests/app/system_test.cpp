@@ -1,6 +1,6 @@
 // What Phasor makes of the machine: its limits on memory, and its cards.
 
-#include "core/base/system_memory.hpp"
+#include "core/device/system_memory.hpp"
 #include "tests/support/command_line.hpp"
 
 namespace phasor::test {

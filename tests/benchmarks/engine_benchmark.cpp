@@ -1,9 +1,9 @@
 // The workloads of docs/performance.md, and some that nothing was tuned to. The time is the median warm compute.
 
-#include "app/chain.hpp"
-#include "app/engines.hpp"
-#include "app/recipes.hpp"
-#include "app/repeated_run.hpp"
+#include "app/files/recipes.hpp"
+#include "app/runs/chain.hpp"
+#include "app/runs/engines.hpp"
+#include "app/runs/repeated_run.hpp"
 #include "core/radio/input.hpp"
 #include "core/radio/job.hpp"
 #include "gpu/radio/imager.hpp"

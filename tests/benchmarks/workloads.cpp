@@ -1,6 +1,6 @@
 #include "tests/benchmarks/workloads.hpp"
 
-#include "app/recipes.hpp"
+#include "app/files/recipes.hpp"
 #include "tests/support/files.hpp"
 
 namespace phasor::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/recipe.hpp"
+#include "core/workbench/recipe.hpp"
 
 #include <filesystem>
 

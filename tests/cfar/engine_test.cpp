@@ -1,6 +1,6 @@
-#include "core/base/device_raster.hpp"
 #include "core/base/random.hpp"
-#include "core/formats/layer_file.hpp"
+#include "core/formats/layers/layer_file.hpp"
+#include "core/image/device_raster.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"

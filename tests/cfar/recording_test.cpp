@@ -1,8 +1,8 @@
 // Inputs as other radars and programs write them. Each is built here from the physics, and not by the simulator.
 
-#include "core/base/device_raster.hpp"
 #include "core/base/random.hpp"
-#include "core/formats/layer_file.hpp"
+#include "core/formats/layers/layer_file.hpp"
+#include "core/image/device_raster.hpp"
 #include "tests/support/array_builder.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"

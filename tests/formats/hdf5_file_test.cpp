@@ -1,9 +1,9 @@
 // The files are written by HDF5's own library, which comes with GDAL.
 
-#include "core/formats/array_file.hpp"
+#include "core/formats/arrays/array_file.hpp"
+#include "core/formats/arrays/input_files.hpp"
 #include "core/formats/files.hpp"
-#include "core/formats/gdal_library.hpp"
-#include "core/formats/input_files.hpp"
+#include "core/formats/gdal/gdal_library.hpp"
 #include "tests/support/array_builder.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"

@@ -1,6 +1,6 @@
-#include "core/base/device_raster.hpp"
 #include "core/base/random.hpp"
-#include "core/formats/input_scale.hpp"
+#include "core/formats/arrays/input_scale.hpp"
+#include "core/image/device_raster.hpp"
 #include "tests/support/checks.hpp"
 
 namespace phasor::test {

@@ -1,9 +1,9 @@
 // What GDAL reads and writes.
 
-#include "core/base/device_raster.hpp"
 #include "core/base/random.hpp"
-#include "core/formats/array_file.hpp"
-#include "core/formats/layer_file.hpp"
+#include "core/formats/arrays/array_file.hpp"
+#include "core/formats/layers/layer_file.hpp"
+#include "core/image/device_raster.hpp"
 #include "tests/support/array_builder.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"

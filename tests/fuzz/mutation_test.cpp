@@ -1,5 +1,5 @@
 #include "core/base/random.hpp"
-#include "core/formats/visibility_file.hpp"
+#include "core/radio/io/visibility_file.hpp"
 #include "tests/fuzz/parsers.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"

@@ -1,6 +1,6 @@
-#include "core/base/cpu.hpp"
-#include "core/base/device_raster.hpp"
 #include "core/base/random.hpp"
+#include "core/device/cpu.hpp"
+#include "core/image/device_raster.hpp"
 #include "core/radio/source_finder.hpp"
 #include "core/radio/source_on_sky.hpp"
 #include "tests/support/backends.hpp"

@@ -1,4 +1,4 @@
-#include "core/formats/layer_file.hpp"
+#include "core/formats/layers/layer_file.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/casa_image.hpp"
 #include "tests/support/checks.hpp"

@@ -1,5 +1,5 @@
 #include "core/base/units.hpp"
-#include "core/formats/simulation_files.hpp"
+#include "core/radio/simulator/simulation_files.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
 

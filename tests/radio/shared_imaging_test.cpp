@@ -1,5 +1,5 @@
-#include "app/repeated_run.hpp"
-#include "core/base/ranks.hpp"
+#include "app/runs/repeated_run.hpp"
+#include "core/device/ranks.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"

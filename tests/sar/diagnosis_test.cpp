@@ -1,5 +1,5 @@
 #include "core/base/random.hpp"
-#include "core/formats/array_file.hpp"
+#include "core/formats/arrays/array_file.hpp"
 #include "core/sar/diagnosis.hpp"
 #include "tests/sar/echo_files.hpp"
 #include "tests/support/backends.hpp"

@@ -1,7 +1,7 @@
 #include "tests/sar/echo_files.hpp"
 
-#include "core/base/host_arrays.hpp"
-#include "core/formats/layer_file.hpp"
+#include "core/formats/layers/layer_file.hpp"
+#include "core/image/host_arrays.hpp"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
 #include "core/base/random.hpp"
-#include "core/formats/layer_file.hpp"
+#include "core/formats/layers/layer_file.hpp"
 #include "core/sar/plan.hpp"
 #include "tests/sar/echo_files.hpp"
 #include "tests/sar/exact_response.hpp"

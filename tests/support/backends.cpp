@@ -1,7 +1,7 @@
 #include "tests/support/backends.hpp"
 
-#include "app/recipes.hpp"
-#include "app/repeated_run.hpp"
+#include "app/files/recipes.hpp"
+#include "app/runs/repeated_run.hpp"
 #include "gpu/cfar/detector.hpp"
 #include "gpu/radio/imager.hpp"
 #include "gpu/runtime/device.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/engines.hpp"
+#include "app/runs/engines.hpp"
 #include "core/cfar/detector.hpp"
 #include "core/radio/imager.hpp"
 #include "core/sar/focuser.hpp"

@@ -1,6 +1,6 @@
-#include "app/recipes.hpp"
+#include "app/files/recipes.hpp"
 #include "app/window/sweep_panel.hpp"
-#include "core/formats/array_file.hpp"
+#include "core/formats/arrays/array_file.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"
 #include "tests/window/window_driver.hpp"

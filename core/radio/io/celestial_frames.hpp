@@ -2,7 +2,7 @@
 
 // Images are in ICRS, FK5 (J2000) or FK4 (B1950). Files may give their phase centre in other frames.
 
-#include "core/base/sky_frame.hpp"
+#include "core/image/sky_frame.hpp"
 
 #include <array>
 #include <cstdint>

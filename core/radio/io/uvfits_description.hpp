@@ -2,8 +2,8 @@
 
 // What a UVFITS file's header and tables say about its samples.
 
-#include "core/formats/uvfits_header.hpp"
 #include "core/radio/io/phase_centre.hpp"
+#include "core/radio/io/uvfits_header.hpp"
 
 namespace phasor::radio {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/uvfits_header.hpp"
+#include "core/radio/io/uvfits_header.hpp"
 
 #include <array>
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/simulation_files.hpp"
+#include "core/radio/simulator/simulation_files.hpp"
 
 namespace phasor::radio {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/number_table.hpp"
+#include "core/radio/simulator/number_table.hpp"
 
 #include <optional>
 

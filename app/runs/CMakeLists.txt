@@ -1,0 +1,1 @@
+phasor_room(USES core/workbench gpu/radio gpu/sar gpu/cfar gpu/unwrap)

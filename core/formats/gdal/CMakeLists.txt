@@ -1,0 +1,5 @@
+phasor_room(USES core/formats LIBRARIES PkgConfig::SECCOMP ${CMAKE_DL_LIBS})
+
+# GDAL is loaded on first use, so only its headers and its name are taken here.
+target_include_directories(${room} SYSTEM PUBLIC ${GDAL_INCLUDE_DIRS})
+target_compile_definitions(${room} PRIVATE PHASOR_GDAL_LIBRARY="${GDAL_SONAME}")
