@@ -1,5 +1,6 @@
 #include "core/radio/clean.hpp"
 
+#include "core/base/units.hpp"
 #include "core/radio/local_noise.hpp"
 
 #include <fmt/format.h>
@@ -67,14 +68,13 @@ Clean::Step step_of(const Layer& residual, int iterations) {
 
 } // namespace
 
-Clean::Clean(const Settings& settings, const Job& job, Imager& imager, const Layer& dirty, const Raster& psf,
+Clean::Clean(const CleanOptions& options, const Plan& plan, Imager& imager, const Layer& dirty, const Raster& psf,
              const std::optional<Beam>& beam)
-    : settings_(settings), plan_(job.plan), imager_(imager),
-      psf_{floats_of(psf), psf.shape(), job.plan.image.reference},
+    : options_(options), plan_(plan), imager_(imager), psf_{floats_of(psf), psf.shape(), plan.image.reference},
       beam_(beam_stamp(beam ? *beam
                             : throw Error("the PSF has no closed main lobe, so CLEAN has no beam to restore with"),
-                       job.plan.image)),
-      finest_(lesser(job.request.accuracy, 1e-3) * step_of(dirty, 0).peak), major_gain_(settings.number("major-gain")),
+                       plan.image)),
+      finest_(lesser(options.accuracy, 1e-3) * step_of(dirty, 0).peak), major_gain_(options.major_gain),
       residual_(dirty), steps_{step_of(dirty, 0)} {
     std::ranges::replace_if(psf_.values, [](float value) { return std::isnan(value); }, 0.0F);
 }
@@ -87,9 +87,9 @@ bool Clean::has_reached_a_limit() {
     if (setbacks_ >= most_setbacks) {
         shortfall_ = "its residual began to grow, so it kept the best model. A more accurate method or a lower gain "
                      "may go further";
-    } else if (steps_.back().iterations >= settings_.integer("iterations")) {
+    } else if (steps_.back().iterations >= options_.iterations) {
         shortfall_ = "it has used all its iterations";
-    } else if (std::ssize(steps_) > settings_.integer("major-cycles")) {
+    } else if (std::ssize(steps_) > options_.major_cycles) {
         shortfall_ = "it has used all its major-cycles";
     }
     return !shortfall_.empty();
@@ -99,7 +99,7 @@ bool Clean::has_left_much(Progress& progress) const {
     constexpr double much_of_the_peak = 0.1;
     constexpr double like_noise = 0.2;
     const Step& now = steps_.back();
-    const double given = settings_.number("threshold");
+    const double given = options_.threshold;
     if (now.peak <= (given > 0 ? given : much_of_the_peak * steps_.front().peak)) {
         return false;
     }
@@ -123,9 +123,9 @@ std::vector<Component> Clean::candidates(double least, double mask_level) const 
 bool Clean::major_cycle(StageTimer& timer, Progress& progress) {
     const Step now = steps_.back();
     const double noise = final_noise_.value_or(now.noise);
-    const double automatic_threshold = greater(settings_.number("auto-threshold") * noise, finest_);
-    const double threshold = greater(settings_.number("threshold"), automatic_threshold);
-    const auto mask_level = static_cast<float>(settings_.number("auto-mask") * noise);
+    const double automatic_threshold = greater(options_.auto_threshold * noise, finest_);
+    const double threshold = greater(options_.threshold, automatic_threshold);
+    const auto mask_level = static_cast<float>(options_.auto_mask * noise);
     std::vector<Component> pixels = candidates(threshold, mask_level);
     const double peak = pixels.empty() ? 0 : size_of(std::ranges::max(pixels, {}, size_of));
     // An automatic threshold is not worth a major cycle for its last tenth.
@@ -143,8 +143,8 @@ bool Clean::major_cycle(StageTimer& timer, Progress& progress) {
 
     progress.begin("Cleaning");
     const float floor = keep_brightest(pixels, static_cast<float>(greater(threshold, (1 - major_gain_) * peak)), peak);
-    const auto gain = static_cast<float>(settings_.number("gain"));
-    const int allowed = settings_.integer("iterations") - now.iterations;
+    const auto gain = static_cast<float>(options_.gain);
+    const int allowed = options_.iterations - now.iterations;
     const MinorCycle unmasked = minor_cycle(pixels, psf_, {gain, greater(floor, mask_level), allowed}, progress);
     std::vector<Component> seeds = merged(seeds_, unmasked.found);
     const std::vector<Pixel> mask = pixels_around(seeds, psf_.shape);

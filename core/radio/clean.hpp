@@ -2,10 +2,21 @@
 
 #include "core/image/layer.hpp"
 #include "core/radio/beam.hpp"
-#include "core/radio/job.hpp"
+#include "core/radio/imager.hpp"
 #include "core/radio/minor_cycle.hpp"
 
 namespace phasor::radio {
+
+struct CleanOptions {
+    double gain = 0.1;
+    double major_gain = 0.8;   ///< the share of the peak that one minor cycle takes
+    double threshold = 0;      ///< Jy/beam
+    double auto_threshold = 1; ///< deviations of the residual
+    double auto_mask = 5;      ///< the same
+    int iterations = 200'000;
+    int major_cycles = 30;
+    double accuracy = 1e-4; ///< that the plan was made for
+};
 
 /// Cotton-Schwab CLEAN: minor cycles on the brightest pixels, between exact subtractions from the samples.
 class Clean {
@@ -18,8 +29,8 @@ public:
         double noise; ///< from the median absolute deviation
     };
 
-    /// `imager` must outlive it, and keep the job's weights. Throws an Error if there is no beam.
-    Clean(const Settings& settings, const Job& job, Imager& imager, const Layer& dirty, const Raster& psf,
+    /// `imager` must outlive it, and keep the weights that `plan` was made for. Throws an Error if there is no beam.
+    Clean(const CleanOptions& options, const Plan& plan, Imager& imager, const Layer& dirty, const Raster& psf,
           const std::optional<Beam>& beam);
 
     /// Returns false, having done nothing, once it has stopped. One that is cancelled leaves all as it was.
@@ -40,7 +51,7 @@ private:
     /// For when it has reached its thresholds.
     [[nodiscard]] bool has_left_much(Progress& progress) const;
 
-    Settings settings_;
+    CleanOptions options_;
     Plan plan_;
     Imager& imager_;
     Psf psf_;

@@ -143,7 +143,7 @@ private:
     }
 
     void clean(const Job& job, const std::optional<Beam>& beam, Layer& plane) {
-        Clean cleaner(settings_, job, imager_, plane,
+        Clean cleaner(clean_options(settings_, job), job.plan, imager_, plane,
                       *imager_.image(psf_plan(job, imager_.workload()), Signal::psf, parts_, progress_).raster, beam);
         while (cleaner.major_cycle(parts_, progress_)) {
         }

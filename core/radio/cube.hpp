@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/radio/clean.hpp"
+#include "core/radio/job.hpp"
 #include "core/radio/measurements.hpp"
 
 namespace phasor::radio {

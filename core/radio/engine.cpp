@@ -251,8 +251,8 @@ private:
         fill_layer(result, "psf", progress);
         result.layer("restored").raster = result.layer("dirty").raster;
         find_beam(result, progress);
-        const Clean& clean =
-            clean_.emplace(settings_, job_, imager(), result.layer("dirty"), *result.layer("psf").raster, beam_);
+        const Clean& clean = clean_.emplace(clean_options(settings_, job_), job_.plan, imager(), result.layer("dirty"),
+                                            *result.layer("psf").raster, beam_);
         report_cleaning(clean, clean.residual().raster, result);
         timer.finish("PSF");
         add_stages(result.milliseconds, timer);

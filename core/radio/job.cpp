@@ -143,6 +143,17 @@ Job prepare_job(const Settings& settings, const Visibilities& visibilities, cons
     return job;
 }
 
+CleanOptions clean_options(const Settings& settings, const Job& job) {
+    return {.gain = settings.number("gain"),
+            .major_gain = settings.number("major-gain"),
+            .threshold = settings.number("threshold"),
+            .auto_threshold = settings.number("auto-threshold"),
+            .auto_mask = settings.number("auto-mask"),
+            .iterations = settings.integer("iterations"),
+            .major_cycles = settings.integer("major-cycles"),
+            .accuracy = job.request.accuracy};
+}
+
 void require_samples(const Job& job, const Visibilities& visibilities) {
     if (job.coverage.used == 0) {
         if (job.coverage.too_long > 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/radio/imager.hpp"
+#include "core/radio/clean.hpp"
 #include "core/radio/planner.hpp"
 #include "core/workbench/settings.hpp"
 
@@ -32,6 +32,8 @@ ChannelRange chosen_channels(const Settings& settings, const Visibilities& visib
 /// Weighs the selected samples of some channels in `imager`, and plans their image, unless none is left.
 Job prepare_job(const Settings& settings, const Visibilities& visibilities, const ChannelRange& channels,
                 Imager& imager, StageTimer& timer, Progress& progress);
+
+CleanOptions clean_options(const Settings& settings, const Job& job);
 
 /// Throws an Error that says why, if the job has no sample.
 void require_samples(const Job& job, const Visibilities& visibilities);

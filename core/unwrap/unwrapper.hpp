@@ -3,7 +3,7 @@
 #include "core/base/stage_timer.hpp"
 #include "core/device/processor.hpp"
 #include "core/image/raster.hpp"
-#include "core/unwrap/input.hpp"
+#include "core/unwrap/interferogram.hpp"
 
 namespace phasor::unwrap {
 
