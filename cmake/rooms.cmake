@@ -10,18 +10,13 @@ endfunction()
 #   USES       rooms, by their folders
 #   LIBRARIES  what only its sources need
 #   EXPOSES    libraries whose headers its own include
-#   FOLDERS    subfolders that are part of it
 # In a build without CUDA, absent.cpp stands in for the .cu files. A main.cpp is left for a program.
 function(phasor_room)
-    cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "USES;LIBRARIES;EXPOSES;FOLDERS")
+    cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "USES;LIBRARIES;EXPOSES")
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
     phasor_target_of(${folder} target)
 
-    set(patterns *.?pp *.cu *.cuh)
-    foreach(part IN LISTS arg_FOLDERS)
-        list(APPEND patterns ${part}/*.?pp)
-    endforeach()
-    file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+    file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.?pp *.cu *.cuh)
     list(REMOVE_ITEM files main.cpp)
     if(PHASOR_WITH_CUDA)
         list(REMOVE_ITEM files absent.cpp)
@@ -31,15 +26,14 @@ function(phasor_room)
     add_library(${target} STATIC ${files})
     set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
 
-    set(window ${CMAKE_CURRENT_BINARY_DIR}/include)
-    file(REMOVE_RECURSE ${window})
+    set(visible ${CMAKE_CURRENT_BINARY_DIR}/include)
+    file(REMOVE_RECURSE ${visible})
     list(FILTER files INCLUDE REGEX "\\.(hpp|cuh)$")
+    file(MAKE_DIRECTORY ${visible}/${folder})
     foreach(header IN LISTS files)
-        cmake_path(GET header PARENT_PATH part)
-        file(MAKE_DIRECTORY ${window}/${folder}/${part})
-        file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${header} ${window}/${folder}/${header} SYMBOLIC)
+        file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${header} ${visible}/${folder}/${header} SYMBOLIC)
     endforeach()
-    target_include_directories(${target} PUBLIC ${window})
+    target_include_directories(${target} PUBLIC ${visible})
 
     foreach(other IN LISTS arg_USES)
         phasor_target_of(${other} used)

@@ -1,1 +1,6 @@
-phasor_room(USES core/workbench gpu/radio gpu/sar gpu/cfar gpu/unwrap)
+phasor_room(USES
+    core/radio/engine gpu/radio
+    core/sar/engine gpu/sar
+    core/cfar gpu/cfar
+    core/unwrap/engine gpu/unwrap
+)

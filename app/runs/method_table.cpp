@@ -2,7 +2,7 @@
 
 #include "app/runs/chain.hpp"
 #include "app/runs/engines.hpp"
-#include "core/radio/parameters.hpp"
+#include "core/radio/engine/parameters.hpp"
 #include "gpu/runtime/device.hpp"
 
 #include <fmt/format.h>

@@ -1,1 +1,1 @@
-phasor_room(USES gpu/runtime core/radio)
+phasor_room(USES gpu/runtime core/radio/gridding)

@@ -1,4 +1,4 @@
-#include "core/radio/device_imager.hpp"
+#include "core/radio/gridding/device_imager.hpp"
 #include "gpu/radio/imager.hpp"
 #include "gpu/radio/loops.cuh"
 

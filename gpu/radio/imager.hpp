@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/radio/imager.hpp"
+#include "core/radio/gridding/imager.hpp"
 
 namespace phasor::gpu {
 

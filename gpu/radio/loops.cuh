@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/base/progress.hpp"
-#include "core/radio/cost_model.hpp"
-#include "core/radio/loops.hpp"
+#include "core/radio/gridding/loops.hpp"
+#include "core/radio/plan/cost_model.hpp"
 #include "gpu/runtime/cuda.cuh"
 
 namespace phasor::gpu {
 
-/// The GPU's side of core/radio/loops.hpp.
+/// The GPU's side of core/radio/gridding/loops.hpp.
 struct RadioLoops {
     using Device = Cuda;
 

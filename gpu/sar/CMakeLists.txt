@@ -1,1 +1,1 @@
-phasor_room(USES gpu/runtime core/sar)
+phasor_room(USES gpu/runtime core/sar/focusing)

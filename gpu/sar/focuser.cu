@@ -1,4 +1,4 @@
-#include "core/sar/device_focuser.hpp"
+#include "core/sar/focusing/device_focuser.hpp"
 #include "gpu/runtime/cuda.cuh"
 #include "gpu/runtime/fft.cuh"
 #include "gpu/sar/focuser.hpp"

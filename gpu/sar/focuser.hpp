@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sar/focuser.hpp"
+#include "core/sar/focusing/focuser.hpp"
 
 namespace phasor::gpu {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sar/plan.hpp"
+#include "core/sar/focusing/plan.hpp"
 
 namespace phasor::gpu {
 

@@ -1,1 +1,1 @@
-phasor_room(USES gpu/runtime core/unwrap)
+phasor_room(USES gpu/runtime core/unwrap/solver)

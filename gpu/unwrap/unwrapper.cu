@@ -1,4 +1,4 @@
-#include "core/unwrap/device_unwrapper.hpp"
+#include "core/unwrap/solver/device_unwrapper.hpp"
 #include "gpu/runtime/cuda.cuh"
 #include "gpu/unwrap/unwrapper.hpp"
 

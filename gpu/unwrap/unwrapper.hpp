@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/unwrap/unwrapper.hpp"
+#include "core/unwrap/solver/unwrapper.hpp"
 
 namespace phasor::gpu {
 

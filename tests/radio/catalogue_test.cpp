@@ -1,8 +1,8 @@
 #include "core/base/random.hpp"
 #include "core/device/cpu.hpp"
 #include "core/image/device_raster.hpp"
-#include "core/radio/source_finder.hpp"
-#include "core/radio/source_on_sky.hpp"
+#include "core/radio/sources/source_finder.hpp"
+#include "core/radio/sources/source_on_sky.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
 

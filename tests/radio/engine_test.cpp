@@ -1,4 +1,4 @@
-#include "core/radio/input.hpp"
+#include "core/radio/engine/input.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/files.hpp"

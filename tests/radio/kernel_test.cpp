@@ -1,4 +1,4 @@
-#include "core/radio/kernel_design.hpp"
+#include "core/radio/plan/kernel_design.hpp"
 
 #include <gtest/gtest.h>
 

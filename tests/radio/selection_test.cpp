@@ -3,7 +3,7 @@
 #include "core/formats/fits_file.hpp"
 #include "core/formats/layers/layer_file.hpp"
 #include "core/image/device_raster.hpp"
-#include "core/radio/input.hpp"
+#include "core/radio/engine/input.hpp"
 #include "core/radio/io/visibility_reader.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"

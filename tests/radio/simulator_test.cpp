@@ -1,5 +1,5 @@
-#include "core/radio/beam.hpp"
-#include "core/radio/simulator.hpp"
+#include "core/radio/clean/beam.hpp"
+#include "core/radio/simulator/simulator.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/radio_oracle.hpp"
 

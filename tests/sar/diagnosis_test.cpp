@@ -1,6 +1,6 @@
 #include "core/base/random.hpp"
 #include "core/formats/arrays/array_file.hpp"
-#include "core/sar/diagnosis.hpp"
+#include "core/sar/engine/diagnosis.hpp"
 #include "tests/sar/echo_files.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sar/simulator.hpp"
+#include "core/sar/simulator/simulator.hpp"
 #include "tests/support/files.hpp"
 
 #include <map>

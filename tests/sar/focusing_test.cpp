@@ -2,9 +2,9 @@
 #include "core/device/cpu.hpp"
 #include "core/device/fft.hpp"
 #include "core/image/device_raster.hpp"
-#include "core/sar/centroid.hpp"
-#include "core/sar/point_target.hpp"
-#include "core/sar/simulator.hpp"
+#include "core/sar/analysis/point_target.hpp"
+#include "core/sar/doppler/centroid.hpp"
+#include "core/sar/simulator/simulator.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
 

@@ -1,6 +1,6 @@
 #include "core/base/random.hpp"
 #include "core/formats/layers/layer_file.hpp"
-#include "core/sar/plan.hpp"
+#include "core/sar/focusing/plan.hpp"
 #include "tests/sar/echo_files.hpp"
 #include "tests/sar/exact_response.hpp"
 #include "tests/support/backends.hpp"

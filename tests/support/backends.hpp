@@ -2,9 +2,9 @@
 
 #include "app/runs/engines.hpp"
 #include "core/cfar/detector.hpp"
-#include "core/radio/imager.hpp"
-#include "core/sar/focuser.hpp"
-#include "core/unwrap/unwrapper.hpp"
+#include "core/radio/gridding/imager.hpp"
+#include "core/sar/focusing/focuser.hpp"
+#include "core/unwrap/solver/unwrapper.hpp"
 
 #include <gtest/gtest.h>
 

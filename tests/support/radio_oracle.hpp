@@ -2,7 +2,7 @@
 
 // The definitions of docs/radio.md, written as plainly as possible and sharing no code with the engine.
 
-#include "core/radio/visibilities.hpp"
+#include "core/radio/data/visibilities.hpp"
 
 #include <complex>
 

@@ -1,7 +1,7 @@
 #include "core/base/random.hpp"
-#include "core/unwrap/arc_costs.hpp"
-#include "core/unwrap/edges.hpp"
-#include "core/unwrap/flow_solver.hpp"
+#include "core/unwrap/solver/arc_costs.hpp"
+#include "core/unwrap/solver/edges.hpp"
+#include "core/unwrap/solver/flow_solver.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/checks.hpp"
 

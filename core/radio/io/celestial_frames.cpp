@@ -2,7 +2,7 @@
 
 #include "core/base/portable.hpp"
 #include "core/base/units.hpp"
-#include "core/radio/io/earth.hpp"
+#include "core/radio/data/earth.hpp"
 
 #include <fmt/format.h>
 

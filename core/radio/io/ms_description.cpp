@@ -1,7 +1,7 @@
 #include "core/radio/io/ms_description.hpp"
 
 #include "core/base/error.hpp"
-#include "core/radio/io/earth.hpp"
+#include "core/radio/data/earth.hpp"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 // What a Measurement Set's subtables say about its samples.
 
 #include "core/formats/casa_table.hpp"
-#include "core/radio/visibilities.hpp"
+#include "core/radio/data/visibilities.hpp"
 
 namespace phasor::radio {
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/radio/io/earth.hpp"
+#include "core/radio/data/earth.hpp"
 #include "core/radio/io/ms_description.hpp"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/radio/data/visibilities.hpp"
 #include "core/radio/io/celestial_frames.hpp"
-#include "core/radio/visibilities.hpp"
 
 namespace phasor::radio {
 

@@ -1,5 +1,5 @@
 #include "core/base/text.hpp"
-#include "core/radio/io/earth.hpp"
+#include "core/radio/data/earth.hpp"
 #include "core/radio/io/uvfits_description.hpp"
 #include "core/radio/io/uvfits_flags.hpp"
 #include "core/radio/io/visibility_reader.hpp"

@@ -1,6 +1,6 @@
 #include "core/base/text.hpp"
 #include "core/formats/files.hpp"
-#include "core/radio/io/earth.hpp"
+#include "core/radio/data/earth.hpp"
 #include "core/radio/io/flux_unit.hpp"
 #include "core/radio/io/visibility_reader.hpp"
 

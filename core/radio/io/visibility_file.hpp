@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/progress.hpp"
-#include "core/radio/visibilities.hpp"
+#include "core/radio/data/visibilities.hpp"
 
 #include <filesystem>
 

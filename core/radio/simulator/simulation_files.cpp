@@ -4,7 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/formats/arrays/array_repairs.hpp"
 #include "core/formats/files.hpp"
-#include "core/radio/io/earth.hpp"
+#include "core/radio/data/earth.hpp"
 #include "core/radio/simulator/fits_sky.hpp"
 #include "core/radio/simulator/number_table.hpp"
 

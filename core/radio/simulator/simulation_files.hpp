@@ -4,8 +4,8 @@
 
 #include "core/formats/arrays/array_file.hpp"
 #include "core/image/sky_frame.hpp"
-#include "core/radio/array_layout.hpp"
-#include "core/radio/sky_model.hpp"
+#include "core/radio/simulator/array_layout.hpp"
+#include "core/radio/simulator/sky_model.hpp"
 
 #include <filesystem>
 

@@ -1,0 +1,1 @@
+phasor_room(USES core/radio/gridding)

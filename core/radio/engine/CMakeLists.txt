@@ -1,0 +1,1 @@
+phasor_room(USES core/workbench core/radio/gridding/cpu core/radio/simulator core/radio/sources)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/sar/focusing/focuser.hpp"
+#include "core/workbench/engine.hpp"
+
+namespace phasor::sar {
+
+std::unique_ptr<Engine> make_focus_engine(Factory<Focuser> make_focuser);
+std::unique_ptr<Engine> make_targets_engine(Factory<Focuser> make_focuser);
+
+std::unique_ptr<Engine> make_interferogram_engine(Factory<Focuser> make_focuser);
+
+} // namespace phasor::sar

@@ -1,1 +1,0 @@
-phasor_room(USES core/workbench)
