@@ -1,5 +1,7 @@
 #pragma once
 
+// The CPU as a device, with the buffers, memory limits, transforms and ranks that any device needs.
+
 #include "core/base/shape.hpp"
 #include "core/device/fft_direction.hpp"
 #include "core/device/parallel.hpp"

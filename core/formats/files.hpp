@@ -1,5 +1,7 @@
 #pragma once
 
+// Files and their containers, with no knowledge of any engine. The rooms under this one hold the readers and writers.
+
 #include "core/base/error.hpp"
 
 #include <filesystem>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Pixels wherever they are held, the frames that place them, and the layers, charts and tables that show them.
+
 #include "core/base/units.hpp"
 #include "core/base/value.hpp"
 #include "core/image/frame.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// What the programs and the engines share: parameters, recipes, settings and results.
+
 #include "core/base/progress.hpp"
 #include "core/image/inspection.hpp"
 #include "core/workbench/result.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads arrays from any format, and applies what their files say about the values.
+
 #include "core/base/progress.hpp"
 #include "core/device/buffer.hpp"
 #include "core/device/cpu.hpp"

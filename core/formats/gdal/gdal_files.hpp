@@ -1,4 +1,6 @@
 #pragma once
+
+// All that touches GDAL, which is loaded only when one of its formats is opened.
 // What all that uses GDAL shares. Files are opened only within `run_offline`.
 
 #include "core/formats/gdal/gdal_library.hpp"

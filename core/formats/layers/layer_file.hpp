@@ -1,5 +1,7 @@
 #pragma once
 
+// Writes layers for the next tool.
+
 #include "core/image/layer.hpp"
 
 #include <filesystem>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Deconvolution, with the beam and the noise that it needs.
+
 #include "core/image/layer.hpp"
 #include "core/radio/clean/beam.hpp"
 #include "core/radio/clean/minor_cycle.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// What an interferometer has measured: rows of samples, and what is known of their observation.
+
 #include "core/base/note.hpp"
 #include "core/base/units.hpp"
 #include "core/device/buffer.hpp"

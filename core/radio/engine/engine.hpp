@@ -1,5 +1,7 @@
 #pragma once
 
+// Turns parameters into radio jobs, and their outcomes into layers, metrics and tables.
+
 #include "core/radio/gridding/imager.hpp"
 #include "core/workbench/engine.hpp"
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// Weighs samples and carries out a plan, from samples to an image and back. The logic is written once, and a back end
+// supplies the loops.
+
 #include "core/base/progress.hpp"
 #include "core/base/stage_timer.hpp"
 #include "core/device/processor.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads Measurement Sets and UVFITS, and applies all that they say about their samples.
+
 #include "core/base/progress.hpp"
 #include "core/radio/data/visibilities.hpp"
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// Decides how an image is made: its method, facets, planes, grids and kernels. A tolerance goes in, and a costed plan
+// comes out.
+
 #include "core/radio/plan/cost_model.hpp"
 #include "core/radio/plan/coverage.hpp"
 #include "core/radio/plan/w_profile.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// Observes a made-up sky with a made-up array, and reads and writes the files for that.
+
 #include "core/base/progress.hpp"
 #include "core/radio/data/visibilities.hpp"
 #include "core/radio/simulator/array_layout.hpp"

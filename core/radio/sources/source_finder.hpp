@@ -1,5 +1,7 @@
 #pragma once
 
+// Finds and measures the sources in an image.
+
 #include "core/radio/clean/local_noise.hpp"
 #include "core/radio/gridding/imager.hpp"
 #include "core/radio/sources/found_source.hpp"

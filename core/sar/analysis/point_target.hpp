@@ -1,5 +1,7 @@
 #pragma once
 
+// Measures point targets in a focused image.
+
 #include "core/base/progress.hpp"
 #include "core/image/raster.hpp"
 #include "core/sar/analysis/lobes.hpp"

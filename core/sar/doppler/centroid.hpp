@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads the Doppler centroid and the beam from the echoes themselves.
+
 #include "core/sar/doppler/pulse_pairs.hpp"
 
 namespace phasor::sar {

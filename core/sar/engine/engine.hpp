@@ -1,5 +1,7 @@
 #pragma once
 
+// Turns parameters into SAR jobs, and their outcomes into layers, metrics and tables.
+
 #include "core/sar/focusing/focuser.hpp"
 #include "core/workbench/engine.hpp"
 

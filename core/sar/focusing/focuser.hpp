@@ -1,5 +1,8 @@
 #pragma once
 
+// Turns echoes into an image, by chirp scaling or by Stolt mapping. A plan holds every phase, and a back end supplies
+// the passes.
+
 #include "core/base/progress.hpp"
 #include "core/base/stage_timer.hpp"
 #include "core/device/processor.hpp"

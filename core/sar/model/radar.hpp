@@ -1,5 +1,7 @@
 #pragma once
 
+// A radar and its geometry, in the terms that every other SAR room uses.
+
 #include "core/base/shape.hpp"
 #include "core/base/units.hpp"
 #include "core/base/value.hpp"

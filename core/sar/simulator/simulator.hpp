@@ -1,5 +1,7 @@
 #pragma once
 
+// Makes the echoes of point targets and of whole scenes.
+
 #include "core/formats/arrays/array_file.hpp"
 #include "core/sar/model/radar.hpp"
 

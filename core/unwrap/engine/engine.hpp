@@ -1,5 +1,7 @@
 #pragma once
 
+// Turns parameters into an interferogram and options, and the outcome into layers and metrics.
+
 #include "core/unwrap/solver/unwrapper.hpp"
 #include "core/workbench/engine.hpp"
 

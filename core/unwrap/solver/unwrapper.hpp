@@ -1,5 +1,7 @@
 #pragma once
 
+// Adds whole cycles to a wrapped phase, by minimum-cost flow or in the order of quality.
+
 #include "core/base/stage_timer.hpp"
 #include "core/device/processor.hpp"
 #include "core/image/raster.hpp"
