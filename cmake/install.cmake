@@ -9,7 +9,7 @@ foreach(program phasor phasor-cli)
 endforeach()
 install(DIRECTORY resources/presets resources/lessons DESTINATION ${CMAKE_INSTALL_DATADIR}/phasor)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/phasor)
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/phasor)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/phasor)
 
 # FFTW and QCustomPlot are under the GPL, so a build with CUDA may not be passed on.
 if(PHASOR_WITH_CUDA)
