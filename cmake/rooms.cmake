@@ -10,9 +10,10 @@ endfunction()
 #   USES       rooms, by their folders
 #   LIBRARIES  what only its sources need
 #   EXPOSES    libraries whose headers its own include
+#   OPTIONAL   a pkg-config package and the one NAME.cpp that needs it. Without it, NAME_absent.cpp is built instead
 # In a build without CUDA, absent.cpp stands in for the .cu files. A main.cpp is left for a program.
 function(phasor_room)
-    cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "USES;LIBRARIES;EXPOSES")
+    cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "USES;LIBRARIES;EXPOSES;OPTIONAL")
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
     phasor_target_of(${folder} target)
 
@@ -22,6 +23,14 @@ function(phasor_room)
         list(REMOVE_ITEM files absent.cpp)
     else()
         list(FILTER files EXCLUDE REGEX "\\.cuh?$")
+    endif()
+    if(arg_OPTIONAL)
+        list(POP_FRONT arg_OPTIONAL package source)
+        if(TARGET PkgConfig::${package})
+            list(APPEND arg_LIBRARIES PkgConfig::${package})
+            string(REPLACE .cpp _absent.cpp source ${source})
+        endif()
+        list(REMOVE_ITEM files ${source})
     endif()
     add_library(${target} STATIC ${files})
     set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)

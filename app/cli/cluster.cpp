@@ -1,15 +1,13 @@
 #include "app/cli/cluster.hpp"
 
+#include "app/cli/mpi.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
 #include <fmt/format.h>
-#include <mpi.h>
 
 #include <filesystem>
-#include <numeric>
 #include <sstream>
-#include <thread>
 
 namespace phasor::cli {
 namespace {
@@ -31,13 +29,6 @@ std::vector<std::string> visible_cards() {
         }
     }
     return cards;
-}
-
-/// MPI's own waiting spins, on a core that another rank could use.
-void wait_for(MPI_Request& request) {
-    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;) {
-        std::this_thread::sleep_for(std::chrono::microseconds(50));
-    }
 }
 
 std::optional<int> number_in(const char* variable) {
@@ -88,14 +79,13 @@ void require_working_alone() {
 }
 
 Cluster::Cluster() {
-    int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
-    MPI_Comm_rank(MPI_COMM_WORLD, &index_);
-    MPI_Comm_size(MPI_COMM_WORLD, &count_);
+    const mpi::Place place = mpi::start();
+    index_ = place.rank;
+    count_ = place.ranks;
 }
 
 Cluster::~Cluster() {
-    MPI_Finalize();
+    mpi::finish();
 }
 
 /// Each rank's message starts with the step that it has come to.
@@ -103,22 +93,12 @@ std::vector<std::string> Cluster::meet(Step step, const std::string& mine) {
     if (failure_) {
         throw Error(failure_->why);
     }
-    const std::string sent = static_cast<char>(step) + mine;
-    const auto size = static_cast<int>(sent.size());
-    std::vector<int> sizes(count_);
-    MPI_Request request{};
-    MPI_Iallgather(&size, 1, MPI_INT, sizes.data(), 1, MPI_INT, MPI_COMM_WORLD, &request);
-    wait_for(request);
-    std::vector<int> starts(count_);
-    std::exclusive_scan(sizes.begin(), sizes.end(), starts.begin(), 0);
-    std::string received(starts.back() + sizes.back(), '\0');
-    MPI_Allgatherv(sent.data(), size, MPI_CHAR, received.data(), sizes.data(), starts.data(), MPI_CHAR, MPI_COMM_WORLD);
-
+    const std::vector<std::string> messages = mpi::gather(static_cast<char>(step) + mine);
     std::vector<std::string> all;
     bool is_in_step = true;
     for (int rank = 0; rank < count_; ++rank) {
-        const std::string& text = all.emplace_back(received.substr(starts[rank] + 1, sizes[rank] - 1));
-        const auto theirs = static_cast<Step>(received[starts[rank]]);
+        const std::string& text = all.emplace_back(messages[rank].substr(1));
+        const auto theirs = static_cast<Step>(messages[rank].front());
         if (theirs == Step::fail && !failure_) {
             failure_ = {text.front(), fmt::format("rank {}: {}", rank, text.substr(1))};
         }
@@ -127,25 +107,20 @@ std::vector<std::string> Cluster::meet(Step step, const std::string& mine) {
     if (!failure_ && !is_in_step) {
         failure_ = {1, "the ranks have gone different ways; give all the same command, data and kind of back end"};
     }
-    return failure_ ? throw Error(failure_->why) : all;
+    if (failure_) {
+        throw Error(failure_->why);
+    }
+    return all;
 }
 
 std::vector<std::string> Cluster::exchange(const std::string& mine) {
     return meet(Step::exchange, mine);
 }
 
-/// On one rank and then passed on, so that all hold the same bits and decide alike.
 template <class Real>
 void Cluster::add_up_as(std::span<Real> numbers) {
     meet(Step::add_up, fmt::format("{} of {}", numbers.size(), sizeof(Real)));
-    MPI_Datatype type = std::is_same_v<Real, float> ? MPI_FLOAT : MPI_DOUBLE;
-    constexpr std::size_t most = 1 << 24;
-    for (std::size_t first = 0; first < numbers.size(); first += most) {
-        const auto size = static_cast<int>(std::min(most, numbers.size() - first));
-        Real* part = &numbers[first];
-        MPI_Reduce(index_ == 0 ? MPI_IN_PLACE : part, part, size, type, MPI_SUM, 0, MPI_COMM_WORLD);
-        MPI_Bcast(part, size, type, 0, MPI_COMM_WORLD);
-    }
+    mpi::add_up(numbers);
 }
 
 void Cluster::add_up(std::span<float> numbers) {

@@ -1,4 +1,4 @@
-phasor_room(USES core/formats LIBRARIES PkgConfig::SECCOMP ${CMAKE_DL_LIBS})
+phasor_room(USES core/formats LIBRARIES ${CMAKE_DL_LIBS} OPTIONAL SECCOMP offline.cpp)
 
 # GDAL is loaded on first use, so only its headers and its name are taken here.
 target_include_directories(${room} SYSTEM PUBLIC ${GDAL_INCLUDE_DIRS})
