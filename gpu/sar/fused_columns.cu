@@ -11,8 +11,8 @@ namespace {
 
 // A column is too long for a block, so its transform has two halves. They meet in a few strips of scratch memory,
 // small enough to stay in the L2 cache. A second half waits for its strip's first halves, and a first half for the
-// second halves that last used its slot. CUDA may start blocks in any order, so each draws tickets that name its
-// tasks. It then waits only for earlier tickets, whose blocks are already running.
+// second halves that last used its slot. CUDA may start blocks in any order, so each draws a ticket that names its
+// task. It then waits only for earlier tickets, whose blocks are already running.
 
 constexpr int width = 32;
 constexpr int inner = 8;
@@ -31,10 +31,21 @@ struct Schedule {
     int* tickets;  ///< drawn so far
 
     __host__ __device__ int blocks(int half) const { return outer[1 - half] * inner * groups; }
-    __host__ __device__ int tasks() const { return (strips + lag) * (blocks(0) + blocks(1)); }
 };
 
 extern __shared__ Complex<float> between[][width];
+
+/// Its transform has not yet begun, so a block passes the ticket on in that memory.
+__device__ int draw_ticket(const Schedule& plan) {
+    auto& ticket = reinterpret_cast<int&>(between[0][0]);
+    if (threadIdx.x == 0 && threadIdx.y == 0) {
+        ticket = atomicAdd(plan.tickets, 1);
+    }
+    __syncthreads();
+    const int drawn = ticket;
+    __syncthreads();
+    return drawn;
+}
 
 __device__ void wait_for(const int* counter, int count) {
     if (threadIdx.x == 0 && threadIdx.y == 0) {
@@ -70,8 +81,10 @@ __device__ float2* as_pair(const Complex<float>* value) {
     return reinterpret_cast<float2*>(const_cast<Complex<float>*>(value));
 }
 
-template <int sign, class Radices>
-__device__ __forceinline__ void do_task(const ColumnStep& step, const Schedule& plan, int task) {
+template <int sign, class Radices, int blocks_at_once>
+__global__ void __launch_bounds__(width* inner, blocks_at_once)
+    fused_columns_kernel(const __grid_constant__ ColumnStep step, const __grid_constant__ Schedule plan) {
+    const int task = draw_ticket(plan);
     const int per_round = plan.blocks(0) + plan.blocks(1);
     const int half = task % per_round < plan.blocks(0) ? 0 : 1;
     const int strip = task / per_round - half * plan.lag;
@@ -134,29 +147,6 @@ __device__ __forceinline__ void do_task(const ColumnStep& step, const Schedule& 
     }
 }
 
-/// The next ticket is drawn before the work, which hides its delay. The earliest unfinished ticket is still always
-/// being worked on, since a block does its own in order.
-template <int sign, class Radices, int blocks_at_once>
-__global__ void __launch_bounds__(width* inner, blocks_at_once)
-    fused_columns_kernel(const __grid_constant__ ColumnStep step, const __grid_constant__ Schedule plan) {
-    auto& ticket = reinterpret_cast<int&>(between[0][0]); // which is free between tasks
-    const bool draws = threadIdx.x == 0 && threadIdx.y == 0;
-    int next = draws ? atomicAdd(plan.tickets, 1) : 0;
-    while (true) {
-        if (draws) {
-            ticket = next;
-        }
-        __syncthreads();
-        const int task = ticket;
-        __syncthreads();
-        if (task >= plan.tasks()) {
-            return;
-        }
-        next = draws ? atomicAdd(plan.tickets, 1) : 0;
-        do_task<sign, Radices>(step, plan, task);
-    }
-}
-
 /// The most even split, or zeros if there is none.
 template <int... radices>
 std::pair<int, int> split(int rows, std::integer_sequence<int, radices...>) {
@@ -190,8 +180,8 @@ bool try_radices(const ColumnStep& step) {
     const auto kernel = step.direction == FftDirection::forward ? fused_columns_kernel<-1, Radices, blocks_at_once>
                                                                 : fused_columns_kernel<1, Radices, blocks_at_once>;
     allow_all_shared_memory(kernel);
-    const int blocks = lesser(plan.tasks(), blocks_at_once * limits().multiprocessors);
-    kernel<<<blocks, dim3(width, inner), shared_bytes>>>(step, plan);
+    kernel<<<(plan.strips + plan.lag) * (plan.blocks(0) + plan.blocks(1)), dim3(width, inner), shared_bytes>>>(step,
+                                                                                                               plan);
     check_launch();
     return true;
 }
