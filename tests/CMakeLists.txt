@@ -57,7 +57,8 @@ target_link_libraries(phasor-thread-tests PRIVATE phasor_core_workbench GTest::g
 # For the preset "fuzz".
 add_executable(phasor-fuzzer EXCLUDE_FROM_ALL
     fuzz/fuzzer.cpp fuzz/parsers.cpp support/array_builder.cpp support/files.cpp support/uvfits_builder.cpp
+    ../app/runs/sweep_axis.cpp
 )
 target_compile_definitions(phasor-fuzzer PRIVATE PHASOR_SOURCE_DIR="")
-target_link_libraries(phasor-fuzzer PRIVATE phasor_app_runs PkgConfig::CFITSIO PkgConfig::MATIO)
+target_link_libraries(phasor-fuzzer PRIVATE phasor_core_radio_simulator phasor_core_workbench PkgConfig::CFITSIO PkgConfig::MATIO)
 target_link_options(phasor-fuzzer PRIVATE -fsanitize=fuzzer)
