@@ -104,7 +104,7 @@ TEST_F(Window, ASillyValueIsExplainedAndChangesNothing) {
 TEST_F(Window, ABadFileOrSizeLeavesTheLastImage) {
     const std::string flagged = UvfitsBuilder{.groups = {{1e-6F, 0, 0, 258, 1, 0, 0, 1, 0, 0}}}.bytes();
     const std::string huge = "engine = 'radio'\ninput = 'simulation'\n[parameters]\nsize = 32768\nmethod = "
-                             "'w-stacking'\nfacets = 1\nprecision = 'double'";
+                             "'w-stacking'\nfacets = 1\nprecision = 'double'\nmemory-limit = '16GiB'";
     const auto before = raster_shown();
     for (const auto& [path, words] : {std::pair{folder_.write("broken.toml", "engine ="), "line 1"},
                                       {folder_.write("flagged.uvfits", flagged), "flagged"},
