@@ -83,7 +83,7 @@ public:
 
     [[nodiscard]] WProfile w_profile(Ranks& ranks, Progress& progress) const {
         constexpr std::size_t enough = 8192;
-        const std::size_t stride = greater<std::size_t>(coverage_.used / enough, 1);
+        const auto stride = greater<std::size_t>(coverage_.used / enough, 1);
         std::vector<ProbedSample> probed;
         for_each(progress, [&](const SampleView& samples, int) {
             // In pieces, since under a narrow selection nearly all that is probed has no weight.
